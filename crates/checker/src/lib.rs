@@ -1,0 +1,1 @@
+//! The Lean checker, linked into Rust.

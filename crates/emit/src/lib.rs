@@ -1,0 +1,1 @@
+//! Prints proved fields as source code.

@@ -1,0 +1,155 @@
+//! How a field's elements are stored, and the operations on them.
+
+use dashu_int::UBig;
+
+use crate::kernel::{Access, Param, ParamKind};
+
+/// One 64-bit word of an element.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Limb {
+    /// The limb counts `2^shift` times in the element's sum.
+    pub shift: u32,
+    /// The largest value that the limb may hold.
+    pub max: u64,
+}
+
+/// The invariant and the value function that all operations of one field share.
+///
+/// With `sum = Σ limb[i] · 2^shift[i]`, an element is valid if every limb is within its bound and
+/// `sum ≤ max_sum`. It stands for `sum / 2^montgomery_bits` modulo the prime.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Layout {
+    /// The modulus: odd, and at least 3.
+    pub prime: UBig,
+    /// The limbs, least significant first.
+    pub limbs: Vec<Limb>,
+    /// The largest sum of a valid element. It is `prime - 1` if elements are fully reduced.
+    pub max_sum: UBig,
+    /// The exponent of Montgomery's factor, or 0 if there is none.
+    pub montgomery_bits: u32,
+}
+
+impl Layout {
+    /// The length of an encoded element.
+    pub fn byte_len(&self) -> usize {
+        dashu_int::ops::BitTest::bit_len(&self.prime).div_ceil(8)
+    }
+}
+
+/// The order of the bytes of an integer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum ByteOrder {
+    /// Least significant byte first.
+    Little,
+    /// Most significant byte first.
+    Big,
+}
+
+/// A public function of a field. `Spec/Field.lean` gives each its contract.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Operation {
+    /// `out = 0`.
+    Zero,
+    /// `out = 1`.
+    One,
+    /// Decodes and reduces; returns whether the input was below the prime.
+    FromBytes(ByteOrder),
+    /// Decodes and reduces an integer of twice the length.
+    FromBytesWide(ByteOrder),
+    /// Encodes the canonical value.
+    ToBytes(ByteOrder),
+    /// `out = a + b`.
+    Add,
+    /// `out = a - b`.
+    Sub,
+    /// `out = a · b`.
+    Mul,
+    /// `out = -a`.
+    Neg,
+    /// `out = a · a`.
+    Square,
+    /// `out = a / 2`.
+    Half,
+    /// Returns whether `a = b`.
+    Equal,
+    /// Returns whether `a = 0`.
+    IsZero,
+    /// `out = cond ? a : b`.
+    Select,
+    /// Exchanges `a` and `b` if `cond` is 1.
+    Swap,
+}
+
+impl Operation {
+    /// Every operation, in the order of a generated header.
+    pub const ALL: [Self; 18] = [
+        Self::Zero,
+        Self::One,
+        Self::FromBytes(ByteOrder::Little),
+        Self::FromBytes(ByteOrder::Big),
+        Self::FromBytesWide(ByteOrder::Little),
+        Self::FromBytesWide(ByteOrder::Big),
+        Self::ToBytes(ByteOrder::Little),
+        Self::ToBytes(ByteOrder::Big),
+        Self::Add,
+        Self::Sub,
+        Self::Mul,
+        Self::Neg,
+        Self::Square,
+        Self::Half,
+        Self::Equal,
+        Self::IsZero,
+        Self::Select,
+        Self::Swap,
+    ];
+
+    /// The function's name, without the field's prefix.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Zero => "zero",
+            Self::One => "one",
+            Self::FromBytes(ByteOrder::Little) => "from_bytes",
+            Self::FromBytes(ByteOrder::Big) => "from_bytes_be",
+            Self::FromBytesWide(ByteOrder::Little) => "from_bytes_wide",
+            Self::FromBytesWide(ByteOrder::Big) => "from_bytes_wide_be",
+            Self::ToBytes(ByteOrder::Little) => "to_bytes",
+            Self::ToBytes(ByteOrder::Big) => "to_bytes_be",
+            Self::Add => "add",
+            Self::Sub => "sub",
+            Self::Mul => "mul",
+            Self::Neg => "neg",
+            Self::Square => "square",
+            Self::Half => "half",
+            Self::Equal => "equal",
+            Self::IsZero => "is_zero",
+            Self::Select => "select",
+            Self::Swap => "swap",
+        }
+    }
+
+    /// Whether the function returns an `int`, which is 1 or 0.
+    pub fn returns(self) -> bool {
+        matches!(self, Self::FromBytes(_) | Self::Equal | Self::IsZero)
+    }
+
+    /// The function's parameters, in order.
+    pub fn params(self, layout: &Layout) -> Vec<Param> {
+        let param = |name: &str, kind| Param { name: name.to_owned(), kind };
+        let element = |name, access| param(name, ParamKind::Words { len: layout.limbs.len(), access });
+        let bytes = |name, len, access| param(name, ParamKind::Bytes { len, access });
+        let (out, a, b) = (element("out", Access::Out), element("a", Access::In), element("b", Access::In));
+        let cond = param("cond", ParamKind::Condition);
+        match self {
+            Self::Zero | Self::One => vec![out],
+            Self::FromBytes(_) => vec![out, bytes("in", layout.byte_len(), Access::In)],
+            Self::FromBytesWide(_) => vec![out, bytes("in", 2 * layout.byte_len(), Access::In)],
+            Self::ToBytes(_) => vec![bytes("out", layout.byte_len(), Access::Out), a],
+            Self::Add | Self::Sub | Self::Mul => vec![out, a, b],
+            Self::Neg | Self::Square | Self::Half => vec![out, a],
+            Self::Equal => vec![a, b],
+            Self::IsZero => vec![a],
+            Self::Select => vec![out, cond, a, b],
+            Self::Swap => vec![cond, element("a", Access::InOut), element("b", Access::InOut)],
+        }
+    }
+}

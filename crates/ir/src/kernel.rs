@@ -1,0 +1,151 @@
+//! Portable kernels: programs on 64-bit words whose control flow is fixed.
+//!
+//! Every variable is assigned once. Words and bits are different types, so a carry is always 0 or 1.
+//! `Spec/Kernel.lean` defines what a kernel does.
+
+use std::sync::Arc;
+
+use crate::ByteOrder;
+
+/// A 64-bit variable: an index into [`Kernel::word_names`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Word(pub usize);
+
+/// A variable that is 0 or 1: an index into [`Kernel::bit_names`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Bit(pub usize);
+
+/// A word that an operation reads.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Operand {
+    /// A variable.
+    Word(Word),
+    /// A bit, widened to a word.
+    Bit(Bit),
+    /// A constant.
+    Const(u64),
+}
+
+/// An array of words.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Buffer {
+    /// An index into [`Kernel::params`].
+    Param(usize),
+    /// An index into [`Kernel::locals`].
+    Local(usize),
+}
+
+/// What a function does with a buffer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Access {
+    /// Reads it.
+    In,
+    /// Writes it.
+    Out,
+    /// Reads it and writes it.
+    InOut,
+}
+
+/// The type of a parameter.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs, reason = "the variants describe their fields")]
+pub enum ParamKind {
+    /// A pointer to `len` words.
+    Words { len: usize, access: Access },
+    /// A pointer to `len` bytes.
+    Bytes { len: usize, access: Access },
+    /// A secret `int` that is 1 or 0.
+    Condition,
+}
+
+/// A parameter of a kernel.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Param {
+    /// Its name in printed code.
+    pub name: String,
+    /// Its type.
+    pub kind: ParamKind,
+}
+
+/// An array of words that lives for one call.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Local {
+    /// Its name in printed code.
+    pub name: String,
+    /// The number of words.
+    pub len: usize,
+}
+
+/// A bitwise operation on two words.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Logic {
+    /// `a & b`.
+    And,
+    /// `a | b`.
+    Or,
+    /// `a ^ b`.
+    Xor,
+}
+
+/// One step of a kernel. A result that is `None` is dropped. Shifts are by 1 to 63 bits.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[allow(missing_docs, reason = "the variants describe their fields")]
+pub enum Op {
+    /// `dst = from[index]`.
+    Load { dst: Word, from: Buffer, index: usize },
+    /// `to[index] = value`.
+    Store { to: Buffer, index: usize, value: Operand },
+    /// `dst` is the integer in `count` bytes (1 to 8) at `offset` of parameter `param`.
+    LoadBytes { dst: Word, param: usize, offset: usize, count: usize, order: ByteOrder },
+    /// Writes the low `count` bytes (1 to 8) of `value` at `offset` of parameter `param`.
+    StoreBytes { param: usize, offset: usize, count: usize, order: ByteOrder, value: Operand },
+    /// `dst` is the lowest bit of the `int` parameter `param`.
+    Condition { dst: Bit, param: usize },
+    /// `sum + 2^64 · carry = a + b + carry_in`.
+    Add { sum: Option<Word>, carry: Option<Bit>, a: Operand, b: Operand, carry_in: Option<Bit> },
+    /// `difference - 2^64 · borrow = a - b - borrow_in`.
+    Sub { difference: Option<Word>, borrow: Option<Bit>, a: Operand, b: Operand, borrow_in: Option<Bit> },
+    /// `low + 2^64 · high = a · b + Σ addends`, with at most two addends, so that it always fits.
+    Mul { low: Option<Word>, high: Option<Word>, a: Operand, b: Operand, addends: Vec<Operand> },
+    /// `dst = a << bits`, truncated.
+    ShiftLeft { dst: Word, a: Operand, bits: u32 },
+    /// `dst = a >> bits`.
+    ShiftRight { dst: Word, a: Operand, bits: u32 },
+    /// `dst = (low + 2^64 · high) >> bits`, truncated.
+    Funnel { dst: Word, low: Operand, high: Operand, bits: u32 },
+    /// `dst = a op b`.
+    Logic { dst: Word, op: Logic, a: Operand, b: Operand },
+    /// `dst = !a`.
+    Not { dst: Word, a: Operand },
+    /// `dst` is all ones if `bit` is 1, and otherwise 0.
+    Mask { dst: Word, bit: Bit },
+    /// `dst = cond ? if_set : if_clear`, without a branch.
+    Select { dst: Word, cond: Bit, if_set: Operand, if_clear: Operand },
+    /// `dst` is bit number `index` (0 to 63) of `a`.
+    TestBit { dst: Bit, a: Operand, index: u32 },
+    /// `dst = (a == 0)`.
+    IsZero { dst: Bit, a: Operand },
+    /// Runs another kernel, whose parameters are all word buffers and which returns nothing.
+    Call { callee: Arc<Kernel>, args: Vec<Buffer> },
+    /// Tells a reader what the following steps are for.
+    Comment(String),
+}
+
+/// A function in portable form.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Kernel {
+    /// Its name, without the field's prefix. Different kernels of one field have different names.
+    pub name: String,
+    /// Its parameters.
+    pub params: Vec<Param>,
+    /// Its local arrays.
+    pub locals: Vec<Local>,
+    /// The name of each word. All names in a kernel, of any kind, are different.
+    pub word_names: Vec<String>,
+    /// The name of each bit.
+    pub bit_names: Vec<String>,
+    /// Its steps, in order.
+    pub body: Vec<Op>,
+    /// What it returns, as an `int`.
+    pub result: Option<Bit>,
+}

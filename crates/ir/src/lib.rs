@@ -1,0 +1,17 @@
+//! The data that passes between Limbsmith's stages.
+//!
+//! A [`Layout`] and an [`Operation`] name a claim. A [`Kernel`] or an [`Image`] is code that may meet
+//! it. The checker turns claim and code into a [`problem::Problem`], which a
+//! [`certificate::Certificate`] solves.
+//!
+//! Nothing here is evidence: the meaning of each type is defined in `lean/Limbsmith/Spec`.
+
+pub mod certificate;
+mod field;
+mod image;
+pub mod kernel;
+pub mod problem;
+
+pub use field::{ByteOrder, Layout, Limb, Operation};
+pub use image::Image;
+pub use kernel::Kernel;

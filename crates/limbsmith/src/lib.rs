@@ -1,0 +1,1 @@
+//! Writes fast, proved, constant-time field arithmetic for any prime.

@@ -1,0 +1,1 @@
+//! Executable memory and cycle counts.

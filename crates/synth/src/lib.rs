@@ -1,0 +1,1 @@
+//! Chooses a representation for a prime and writes its kernels.

@@ -1,0 +1,1 @@
+//! Compiles kernels to x86-64 machine code.
