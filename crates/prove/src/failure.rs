@@ -1,0 +1,58 @@
+//! Why a search ended without a certificate.
+
+use dashu_int::IBig;
+use limbsmith_ir::problem::NodeId;
+
+/// Where the search stopped. Only [`Failure::Refuted`] says that the claim is false.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Failure {
+    /// An input meets every hypothesis and misses a goal.
+    #[error("goal {goal} is false for the inputs {}", list(.inputs))]
+    Refuted {
+        /// An index into the problem's goals.
+        goal: usize,
+        /// The value of each input that is in use, in the order of the nodes.
+        inputs: Vec<(NodeId, IBig)>,
+    },
+    /// No proof of a range was found.
+    #[error("goal {goal}, a range, was neither proved nor refuted")]
+    Range {
+        /// An index into the problem's goals.
+        goal: usize,
+    },
+    /// No proof of a congruence was found.
+    #[error(
+        "goal {goal}, a congruence, was neither proved nor refuted; it may lose the carries of nodes {carries:?}"
+    )]
+    Congruence {
+        /// An index into the problem's goals.
+        goal: usize,
+        /// The last few divisions whose quotients do not cancel.
+        carries: Vec<NodeId>,
+    },
+    /// No rule gives this node a value, or its values are too large to work with.
+    #[error("the search cannot get past node {node}")]
+    Node {
+        /// The node.
+        node: NodeId,
+    },
+    /// The search took all the steps that a problem of this size is allowed.
+    #[error("the search ran out of steps with {visited} of {total} nodes visited")]
+    Exhausted {
+        /// The nodes that had a value in the case where it stopped.
+        visited: usize,
+        /// The nodes that the goals and hypotheses depend on.
+        total: usize,
+    },
+    /// The problem breaks the rules of its own format.
+    #[error("node {node} is missing, refers to a later node, divides by zero or is an input without a range")]
+    Malformed {
+        /// The node.
+        node: NodeId,
+    },
+}
+
+fn list(inputs: &[(NodeId, IBig)]) -> String {
+    inputs.iter().map(|(_, value)| format!("{value:#x}")).collect::<Vec<_>>().join(", ")
+}
