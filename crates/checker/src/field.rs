@@ -1,0 +1,48 @@
+//! A field whose functions fit together.
+
+use limbsmith_ir::{Image, Kernel, Layout, Operation};
+
+use crate::{Proved, Rejection};
+
+/// The paths of one public function.
+#[derive(Clone, Debug)]
+pub struct ProvedFunction {
+    /// The portable path.
+    pub kernel: Proved<Kernel>,
+    /// The x86-64 path, if there is one.
+    pub machine: Option<Proved<Image>>,
+}
+
+/// Every operation, all proved for one layout, so that any output is a valid input to any of them.
+#[derive(Clone, Debug)]
+pub struct ProvedField {
+    functions: Vec<ProvedFunction>,
+}
+
+impl ProvedField {
+    /// Takes one function for each of [`Operation::ALL`], in that order.
+    pub fn new(functions: Vec<ProvedFunction>) -> Result<Self, Rejection> {
+        if !functions.iter().map(|function| function.kernel.operation()).eq(Operation::ALL) {
+            return Err(Rejection("the field does not have each operation once, in order".into()));
+        }
+        let field = Self { functions };
+        for ProvedFunction { kernel, machine } in &field.functions {
+            let claim = (field.layout(), kernel.operation());
+            let machine_fits = machine.iter().all(|machine| (machine.layout(), machine.operation()) == claim);
+            if kernel.layout() != field.layout() || !machine_fits {
+                return Err(Rejection(format!("{} was proved for another claim", kernel.operation().name())));
+            }
+        }
+        Ok(field)
+    }
+
+    /// The layout that all the functions share.
+    pub fn layout(&self) -> &Layout {
+        self.functions[0].kernel.layout()
+    }
+
+    /// The functions, in the order of [`Operation::ALL`].
+    pub fn functions(&self) -> &[ProvedFunction] {
+        &self.functions
+    }
+}

@@ -1,0 +1,77 @@
+//! Decodes problems and encodes certificates, for `lean/Limbsmith/Wire/Proofs.lean`.
+//!
+//! Untrusted: a mistake here can only make a check fail.
+
+use limbsmith_ir::certificate::{Certificate, Ending, Reason, Step};
+use limbsmith_ir::problem::{Goal, Node, Problem, Range};
+
+use crate::wire::{Encode, Reply, put};
+
+fn node(reply: &mut Reply) -> Node {
+    match reply.number() {
+        0 => Node::Const(reply.integer()),
+        1 => Node::Add(reply.number(), reply.number()),
+        2 => Node::Sub(reply.number(), reply.number()),
+        3 => Node::Mul(reply.number(), reply.number()),
+        4 => Node::Div(reply.number(), reply.natural()),
+        5 => Node::Mod(reply.number(), reply.natural()),
+        6 => Node::And(reply.number(), reply.number()),
+        other => panic!("the checker sent a node of kind {other}"),
+    }
+}
+
+fn condition(reply: &mut Reply) -> Goal {
+    match reply.number() {
+        0 => Goal::Range(Range { node: reply.number(), low: reply.integer(), high: reply.integer() }),
+        _ => Goal::Multiple(reply.number(), reply.natural()),
+    }
+}
+
+pub fn problem(reply: &mut Reply) -> Problem {
+    let mut nodes = vec![Node::Input; reply.number()];
+    nodes.extend(reply.list(node));
+    let hypotheses = reply.list(|reply| match condition(reply) {
+        Goal::Range(range) => range,
+        Goal::Multiple(..) => panic!("the checker sent a hypothesis that is not a range"),
+    });
+    Problem { nodes, hypotheses, goals: reply.list(condition) }
+}
+
+impl Encode for Reason {
+    fn encode(&self, out: &mut Vec<u8>) {
+        put!(out; self.divisor, self.terms);
+    }
+}
+
+impl Encode for Step {
+    fn encode(&self, out: &mut Vec<u8>) {
+        match self {
+            Self::Name(node) => put!(out; 0u8, node),
+            Self::Evaluate(node) => put!(out; 1u8, node),
+            Self::Quotient { node, quotient, remainder, equation, range } => {
+                put!(out; 2u8, node, quotient, remainder, equation, range);
+            }
+            Self::Replace { node, value, equation } => put!(out; 3u8, node, value, equation),
+            Self::Mask { node, swapped, bit, equation, bit_range, word_range } => {
+                put!(out; 4u8, node, swapped, bit, equation, bit_range, word_range);
+            }
+            Self::AndBounds { node, x_range, y_range } => put!(out; 5u8, node, x_range, y_range),
+            Self::Assume(hypothesis) => put!(out; 6u8, hypothesis),
+            Self::Divide { dividend, divisor } => put!(out; 7u8, dividend, divisor),
+            Self::Derive { target, reason } => put!(out; 8u8, target, reason),
+            Self::Product(first, second) => put!(out; 9u8, first, second),
+            Self::Meet(first, second) => put!(out; 10u8, first, second),
+        }
+    }
+}
+
+impl Encode for Certificate {
+    fn encode(&self, out: &mut Vec<u8>) {
+        put!(out; self.steps);
+        match &self.ending {
+            Ending::Goals(reasons) => put!(out; 0u8, reasons),
+            Ending::Absurd(fact) => put!(out; 1u8, fact),
+            Ending::Split { fact, at, below, above } => put!(out; 2u8, fact, at, **below, **above),
+        }
+    }
+}

@@ -1,0 +1,28 @@
+import Limbsmith.Check.Field
+import Limbsmith.Check.Kernel
+import Limbsmith.Check.Replay
+import Limbsmith.Check.X86
+/-! The checker's entrance. `Limbsmith.lean` says what acceptance means. -/
+namespace Limbsmith
+
+/-- Turns some code and a contract into a problem. -/
+abbrev Lifter := Contract → Claim → Except String Problem
+
+def Usage.problem (F : Layout) (lift : Lifter) (usage : Usage) : Except String Problem :=
+  if F.usable then lift (usage.contract F) (usage.claim F) else .error "the modulus does not suit the layout"
+
+/-- Takes one certificate for each usage. -/
+def checkUsages (F : Layout) (lift : Lifter) : List Usage → List Certificate → Except String Unit
+  | [], [] => .ok ()
+  | usage :: usages, certificate :: certificates => do
+    ((← usage.problem F lift).replay certificate).mapError ("the certificate is wrong: " ++ ·)
+    checkUsages F lift usages certificates
+  | _, _ => .error "the number of certificates is wrong"
+
+def checkMachineCode (F : Layout) (op : Operation) (image : X86.Image) : List Certificate → Except String Unit :=
+  checkUsages F image.problem op.usages
+
+def checkKernel (F : Layout) (op : Operation) (kernel : Kernel) : List Certificate → Except String Unit :=
+  checkUsages F kernel.problem op.usages
+
+end Limbsmith

@@ -1,0 +1,160 @@
+import Limbsmith.Spec.Field
+/-! # Portable kernels
+
+Programs on 64-bit words without branches, which the printers turn into source code. A variable that is
+read before it is assigned holds an arbitrary value. Mirrors `crates/ir/src/kernel.rs`. -/
+namespace Limbsmith.Kernel
+
+inductive Operand where
+  | word (n : Nat) | bit (n : Nat) | const (value : UInt64)
+
+inductive Buffer where
+  | param (n : Nat) | localArray (n : Nat)
+
+inductive Logic where
+  | and | or | xor
+
+/-- Results and `Nat` operands are numbers of variables. Carries, borrows and conditions are bits; a
+result that is `none` is dropped. -/
+inductive Op where
+  | load (dst : Nat) (buffer : Buffer) (index : Nat)
+  | store (buffer : Buffer) (index : Nat) (value : Operand)
+  | loadBytes (dst param offset count : Nat) (order : ByteOrder)
+  | storeBytes (param offset count : Nat) (order : ByteOrder) (value : Operand)
+  | condition (dst param : Nat)
+  | add (sum carry : Option Nat) (a b : Operand) (carryIn : Option Nat)
+  | sub (difference borrow : Option Nat) (a b : Operand) (borrowIn : Option Nat)
+  | mul (low high : Option Nat) (a b : Operand) (addends : List Operand)
+  | shiftLeft (dst : Nat) (a : Operand) (bits : Nat)
+  | shiftRight (dst : Nat) (a : Operand) (bits : Nat)
+  | funnel (dst : Nat) (low high : Operand) (bits : Nat)
+  | logic (dst : Nat) (op : Logic) (a b : Operand)
+  | not (dst : Nat) (a : Operand)
+  | mask (dst bit : Nat)
+  | select (dst cond : Nat) (ifSet ifClear : Operand)
+  | testBit (dst : Nat) (a : Operand) (index : Nat)
+  | isZero (dst : Nat) (a : Operand)
+  /-- Calls the helper with this number. -/
+  | call (helper : Nat) (args : List Buffer)
+
+structure Function where
+  /-- The length of each local array. -/
+  arrays : List Nat
+  body : List Op
+
+end Kernel
+
+structure Kernel where
+  helpers : List Kernel.Function
+  main : Kernel.Function
+  /-- The bit of `main` that is returned. -/
+  result : Option Nat
+
+namespace Kernel
+
+/-- What a parameter or local array refers to during one call. -/
+inductive Target where
+  /-- An argument of `main`, which is passed in the register of that number. -/
+  | argument (n : Nat)
+  | array (call : List Nat) (n length : Nat)
+
+structure Scope where
+  call : List Nat
+  params : List Target
+  arrays : List Nat
+
+namespace Scope
+variable (scope : Scope)
+
+def target : Buffer → Option Target
+  | .param n => scope.params[n]?
+  | .localArray n => scope.arrays[n]?.map (.array scope.call n)
+
+def argument (param : Nat) : Option (Expr Loc) :=
+  match scope.params[param]? with
+  | some (.argument n) => some (.var (.reg n))
+  | _ => none
+
+def operand : Operand → Expr Loc
+  | .word n => .var (.word scope.call n)
+  | .bit n => .var (.bit scope.call n)
+  | .const c => .const c.toNat
+
+end Scope
+
+def offsetBy (pointer : Expr Loc) (bytes : Nat) : Expr Loc := (pointer + .const bytes).low 64
+
+/-- The offsets of `count` bytes, from the least significant to the most. -/
+def byteOffsets (offset count : Nat) : ByteOrder → List Nat
+  | .little => List.range' offset count
+  | .big => (List.range' offset count).reverse
+
+/-- The statements of one operation, or `none` if it is ill-formed. `enter` gives those of a helper. -/
+def Op.meaning (scope : Scope) (enter : Nat → List Target → Option (List Stmt)) : Op → Option (List Stmt) :=
+  let val := scope.operand
+  let bitIn (bit : Option Nat) : Expr Loc := bit.elim 0 fun n => val (.bit n)
+  let setWord (dst : Option Nat) e := dst.toList.map fun n => Stmt.set (.word scope.call n) e
+  let setBit (dst : Option Nat) e := dst.toList.map fun n => Stmt.set (.bit scope.call n) e
+  let within (low n high : Nat) (stmts : List Stmt) := if low ≤ n ∧ n ≤ high then some stmts else none
+  let total := Loc.temp 0
+  let byte := Loc.temp 1
+  let t : Expr Loc := total
+  fun
+  | .load dst buffer i => scope.target buffer >>= fun
+    | .argument n => some [.load (.word scope.call dst) 8 (offsetBy (Loc.reg n) (8 * i))]
+    | .array owner n length => within 1 (i + 1) length (setWord dst (Loc.cell owner n i))
+  | .store buffer i value => scope.target buffer >>= fun
+    | .argument n => some [.store 8 (offsetBy (Loc.reg n) (8 * i)) (val value)]
+    | .array owner n length => within 1 (i + 1) length [.set (.cell owner n i) (val value)]
+  | .loadBytes dst param offset count order => scope.argument param >>= fun pointer =>
+    within 1 count 8 <| .set total 0 ::
+      ((byteOffsets offset count order).zipIdx.flatMap fun (k, i) =>
+        [.load byte 1 (offsetBy pointer k), .set total (t + (Expr.var byte).shift (8 * i))]) ++ setWord dst t
+  | .storeBytes param offset count order value => scope.argument param >>= fun pointer =>
+    within 1 count 8 <| .set total (val value) ::
+      (byteOffsets offset count order).flatMap fun k => [.store 1 (offsetBy pointer k) t, .set total (t.high 8)]
+  | .condition dst param => (scope.argument param).map fun arg => setBit dst ((arg.low 32).low 1)
+  | .add sum carry a b carryIn =>
+    some (.set total (val a + val b + bitIn carryIn) :: setWord sum (t.low 64) ++ setBit carry (t.high 64))
+  | .sub difference borrow a b borrowIn =>
+    some (.set total (val a - val b - bitIn borrowIn) ::
+      setWord difference (t.low 64) ++ setBit borrow (0 - t.high 64))
+  | .mul low high a b addends =>
+    within 0 addends.length 2 <| .set total (addends.foldl (· + val ·) (val a * val b)) ::
+      setWord low (t.low 64) ++ setWord high (t.high 64)
+  | .shiftLeft dst a bits => within 1 bits 63 (setWord dst (((val a).shift bits).low 64))
+  | .shiftRight dst a bits => within 1 bits 63 (setWord dst ((val a).high bits))
+  | .funnel dst low high bits => within 1 bits 63 (setWord dst (.funnel (val low) (val high) 64 bits))
+  | .logic dst .and a b => some (setWord dst ((val a).and (val b)))
+  | .logic dst .or a b => some (setWord dst ((val a).or (val b)))
+  | .logic dst .xor a b => some (setWord dst ((val a).xor (val b)))
+  | .not dst a => some (setWord dst ((val a).not 64))
+  | .mask dst bit => some (setWord dst (.const (2 ^ 64 - 1) * val (.bit bit)))
+  | .select dst cond ifSet ifClear => some (setWord dst (.select (val (.bit cond)) (val ifSet) (val ifClear)))
+  | .testBit dst a index => within 0 index 63 (setBit dst ((val a).bit 64 index))
+  | .isZero dst a => some (setBit dst ((val a).isZero 64))
+  | .call helper args => args.mapM scope.target >>= enter helper
+
+/-- The statements of a function, with calls expanded up to some depth. -/
+def Function.meaning (helpers : List Function) : (depth : Nat) → Function → (call : List Nat) → List Target →
+    Option (List Stmt)
+  | 0, _, _, _ => none
+  | depth + 1, f, call, params =>
+    List.flatten <$> f.body.zipIdx.mapM fun (op, position) =>
+      op.meaning ⟨call, params, f.arrays⟩ fun n args =>
+        helpers[n]? >>= fun helper => meaning helpers depth helper (position :: call) args
+
+def call (c : Contract) : Call := { params := c.params, argument := .reg, result := .temp 0 }
+
+def meaning (k : Kernel) (c : Contract) : Option (List Stmt) :=
+  (k.main.meaning k.helpers (k.helpers.length + 1) [] ((List.range c.params.length).map .argument)).map
+    (· ++ [k.result.elim (.forget (call c).result) fun n => .set (call c).result (Loc.bit [] n)])
+
+/-- The kernel is well-formed. From every state that the contract allows it runs without a fault to one
+that the contract promises, and the addresses that it touches depend only on what is public. -/
+def Meets (k : Kernel) (c : Contract) : Prop :=
+  ∃ (stmts : List Stmt) (trace : Placement → List Event), k.meaning c = some stmts ∧
+    ∀ place s, (call c).Starts c place s →
+      ∃ s', runAll stmts s = some s' ∧ (call c).Ends c place s s' ∧ s'.trace = trace place
+
+end Limbsmith.Kernel

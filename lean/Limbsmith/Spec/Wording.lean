@@ -1,0 +1,82 @@
+import Limbsmith.Spec.Field
+/-! # The contracts in words
+
+What generated headers say. No theorem is about this text: audit it against `Field.lean`. -/
+namespace Limbsmith
+
+structure Description where
+  summary : String
+  requires : String
+  ensures : String
+  aliasing : String
+  publicData : String
+
+def hex (n : Nat) : String := "0x" ++ String.ofList (Nat.toDigits 16 n)
+
+/-- Says `≤ max` in the shortest way. -/
+def Layout.boundText (F : Layout) (max : Nat) : String :=
+  if max + 1 = F.prime then "< p"
+  else if max = F.prime then "<= p"
+  else if (max + 1) % F.prime = 0 then s!"< {(max + 1) / F.prime}p"
+  else if max % F.prime = 0 then s!"<= {max / F.prime}p"
+  else if max + 1 = 2 ^ (max + 1).log2 then s!"< 2^{(max + 1).log2}"
+  else s!"<= {hex max}"
+
+def Layout.describe (F : Layout) : List String :=
+  let limbs := F.limbs.zipIdx
+  let sum :=
+    if F.limbs.length = 1 ∧ F.limbs.all (·.shift = 0) then "limb[0]"
+    else if limbs.all fun (limb, i) => limb.shift = 64 * i then "the sum of limb[i] * 2^(64*i)"
+    else " + ".intercalate (limbs.map fun (limb, i) => s!"limb[{i}] * 2^{limb.shift}")
+  let bounds := limbs.filterMap fun (limb, i) =>
+    if limb.max + 1 < 2 ^ 64 then some s!"limb[{i}] {F.boundText limb.max}" else none
+  [s!"Let S be {sum}.",
+   s!"An element is valid if {" and ".intercalate (s!"S {F.boundText F.maxSum}" :: bounds)}.",
+   if F.montgomeryBits = 0 then "It stands for S modulo p."
+   else s!"It stands for S / 2^{F.montgomeryBits} modulo p."]
+
+def ByteOrder.text : ByteOrder → String
+  | .little => "little-endian"
+  | .big => "big-endian"
+
+def Operation.describe (F : Layout) : Operation → Description :=
+  let addresses := "the addresses only"
+  let constant (n : String) : Description :=
+    ⟨s!"out = {n}.", "nothing", "out is valid", "only one buffer", "the address only"⟩
+  let unary (summary : String) : Description :=
+    ⟨summary, "a is valid", "out is valid", "out may be a; no partial overlap", addresses⟩
+  let binary (sign : String) : Description :=
+    ⟨s!"out = a {sign} b (mod p).", "a and b are valid", "out is valid",
+      "out may be a, b or both; no partial overlap", addresses⟩
+  let decoding (order : ByteOrder) (count : Nat) (result : String) : Description :=
+    ⟨s!"out = in (mod p), where in is a {order.text} integer of {count} bytes.{result}", "nothing",
+      "out is valid", "out may start at the address of in; no other overlap", addresses⟩
+  fun
+  | .zero => constant "0"
+  | .one => constant "1"
+  | .fromBytes order => decoding order F.byteCount " Returns 1 if in < p, and otherwise 0."
+  | .fromBytesWide order => decoding order (2 * F.byteCount) ""
+  | .toBytes order =>
+    ⟨s!"out = a (mod p), as a {order.text} integer of {F.byteCount} bytes.", "a is valid", "out < p",
+      "out may start at the address of a; no other overlap", addresses⟩
+  | .add => binary "+"
+  | .sub => binary "-"
+  | .mul => binary "*"
+  | .neg => unary "out = -a (mod p)."
+  | .square => unary "out = a * a (mod p)."
+  | .half => unary "out = a / 2 (mod p)."
+  | .equal =>
+    ⟨"Returns 1 if a = b (mod p), and otherwise 0.", "a and b are valid", "a and b are not changed",
+      "a and b may overlap", addresses⟩
+  | .isZero =>
+    ⟨"Returns 1 if a = 0 (mod p), and otherwise 0.", "a is valid", "a is not changed", "only one buffer",
+      "the address only"⟩
+  | .select =>
+    ⟨"out = a (mod p) if cond is 1, and b (mod p) if it is 0.", "cond is 1 or 0; a and b are valid",
+      "out is valid", "out may be a, b or both; no partial overlap", addresses ++ "; cond is secret"⟩
+  | .swap =>
+    ⟨"Exchanges the values of a and b if cond is 1, and keeps them if it is 0.",
+      "cond is 1 or 0; a and b are valid", "a and b are valid", "a may be b; no partial overlap",
+      addresses ++ "; cond is secret"⟩
+
+end Limbsmith

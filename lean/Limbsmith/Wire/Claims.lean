@@ -1,0 +1,78 @@
+import Limbsmith.Spec.Kernel
+import Limbsmith.Spec.X86.Function
+import Limbsmith.Wire.Format
+/-! Reads what is to be checked. This is trusted to deliver the layout, operation and code that Rust sent. -/
+namespace Limbsmith.Wire
+
+def maxFieldBits : Nat := 2 ^ 13
+
+instance : Read Limb := ⟨do return ⟨← atMost maxFieldBits, ← read⟩⟩
+
+instance : Read Layout := ⟨do return ⟨← natural, ← read, ← natural, ← atMost maxFieldBits⟩⟩
+
+instance : Read ByteOrder := ⟨do return if (← read : Bool) then .big else .little⟩
+
+instance : Read Operation where
+  read := do match (← read : Nat) with
+    | 0 => return .zero
+    | 1 => return .one
+    | 2 => return .fromBytes (← read)
+    | 3 => return .fromBytesWide (← read)
+    | 4 => return .toBytes (← read)
+    | 5 => return .add
+    | 6 => return .sub
+    | 7 => return .mul
+    | 8 => return .neg
+    | 9 => return .square
+    | 10 => return .half
+    | 11 => return .equal
+    | 12 => return .isZero
+    | 13 => return .select
+    | 14 => return .swap
+    | _ => failure
+
+instance : Read X86.Image := ⟨do return ⟨(← read : ByteArray).data, ← read, ← read⟩⟩
+
+instance : Read Kernel.Operand where
+  read := do match (← read : Nat) with
+    | 0 => return .word (← read)
+    | 1 => return .bit (← read)
+    | 2 => return .const (← atMost (2 ^ 64 - 1)).toUInt64
+    | _ => failure
+
+instance : Read Kernel.Buffer := ⟨do if (← read : Bool) then return .localArray (← read) else return .param (← read)⟩
+
+instance : Read Kernel.Logic where
+  read := do match (← read : Nat) with
+    | 0 => return .and
+    | 1 => return .or
+    | 2 => return .xor
+    | _ => failure
+
+instance : Read Kernel.Op where
+  read := do match (← read : Nat) with
+    | 0 => return .load (← read) (← read) (← read)
+    | 1 => return .store (← read) (← read) (← read)
+    | 2 => return .loadBytes (← read) (← read) (← read) (← atMost 8) (← read)
+    | 3 => return .storeBytes (← read) (← read) (← atMost 8) (← read) (← read)
+    | 4 => return .condition (← read) (← read)
+    | 5 => return .add (← read) (← read) (← read) (← read) (← read)
+    | 6 => return .sub (← read) (← read) (← read) (← read) (← read)
+    | 7 => return .mul (← read) (← read) (← read) (← read) (← read)
+    | 8 => return .shiftLeft (← read) (← read) (← atMost 64)
+    | 9 => return .shiftRight (← read) (← read) (← atMost 64)
+    | 10 => return .funnel (← read) (← read) (← read) (← atMost 64)
+    | 11 => return .logic (← read) (← read) (← read) (← read)
+    | 12 => return .not (← read) (← read)
+    | 13 => return .mask (← read) (← read)
+    | 14 => return .select (← read) (← read) (← read) (← read)
+    | 15 => return .testBit (← read) (← read) (← atMost 64)
+    | 16 => return .isZero (← read) (← read)
+    | 17 => return .call (← read) (← read)
+    | _ => failure
+
+instance : Read Kernel.Function := ⟨do return ⟨← read, ← read⟩⟩
+
+instance : Read Kernel := ⟨do return ⟨← read, ← read, ← read⟩⟩
+
+end Limbsmith.Wire

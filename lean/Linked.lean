@@ -1,0 +1,42 @@
+import Limbsmith.Check
+import Limbsmith.Wire.Claims
+import Limbsmith.Wire.Model
+import Limbsmith.Wire.Proofs
+/-! The one function that Rust calls. A request is a command's number and its arguments. A reply is 0 and
+the answer, or 1 and the reason for a refusal. -/
+namespace Limbsmith.Wire
+
+def reply {α : Type} [Write α] : Except String α → ByteArray
+  | .ok answer => .empty << 0 << answer
+  | .error why => .empty << 1 << why
+
+instance : Write Unit := ⟨fun out _ => out⟩
+
+def problems (F : Layout) (op : Operation) (lift : Lifter) : ByteArray := reply (op.usages.mapM (·.problem F lift))
+
+def serve : Reader ByteArray := do
+  match (← read : Nat) with
+  | 0 => return reply (checkKernel (← read) (← read) (← read) (← read))
+  | 1 => return reply (checkMachineCode (← read) (← read) (← read) (← read))
+  | 2 => return problems (← read) (← read) (← read : Kernel).problem
+  | 3 => return problems (← read) (← read) (← read : X86.Image).problem
+  | 4 =>
+    let d := Operation.describe (← read) (← read)
+    return reply (.ok [d.summary, d.requires, d.ensures, d.aliasing, d.publicData])
+  | 5 => return reply (.ok (Layout.describe (← read)))
+  | 6 =>
+    let bytes : ByteArray ← read
+    return match X86.decode (bytes[·]?) with
+      | some (instr, length) => .empty << 0 << length << " ".intercalate instr.words
+      | none => reply (α := Unit) (.error "the instruction is not modelled")
+  | 7 => return reply (((← read : Snapshot).step).elim (.error "the instruction faults or is not modelled") .ok)
+  | _ => failure
+
+@[export limbsmith_serve]
+def respond (request : ByteArray) : ByteArray :=
+  match serve ⟨request, 0⟩ with
+  | some (answer, rest) => if rest.position = request.size then answer else malformed
+  | none => malformed
+where malformed := reply (α := Unit) (.error "the request is malformed, or over a limit on size")
+
+end Limbsmith.Wire
