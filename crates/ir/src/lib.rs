@@ -9,6 +9,7 @@
 pub mod certificate;
 mod field;
 mod image;
+pub mod interpret;
 pub mod kernel;
 pub mod problem;
 

@@ -1,1 +1,122 @@
-//! Chooses a representation for a prime and writes its kernels.
+//! Chooses a representation for a prime and writes the kernels of its field.
+//!
+//! Every number that a kernel computes carries an exact upper bound, and the bounds decide which
+//! words, carries and corrections are needed. Each way to reduce is written out, and the cheapest wins.
+//!
+//! Untrusted: a wrong bound gives a kernel that the checker rejects.
+//! Deterministic: the result depends only on the value of the prime and on the options.
+//! Start at [`field`].
+
+mod builder;
+mod bytes;
+mod choose;
+mod cost;
+mod linear;
+mod montgomery;
+mod number;
+mod product;
+mod solinas;
+mod strategy;
+mod sum;
+mod tidy;
+
+use std::sync::Arc;
+
+use dashu_int::UBig;
+use dashu_int::ops::BitTest;
+use limbsmith_ir::{Kernel, Layout, Operation};
+
+use crate::builder::Style;
+
+/// The length of the largest prime that [`field`] accepts.
+pub const MAX_BITS: usize = 1024;
+
+/// A family of representations.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Repr {
+    /// Whichever multiplies fastest.
+    #[default]
+    Auto,
+    /// Full-word limbs with Montgomery's factor. It works for every prime.
+    Montgomery,
+    /// Full-word limbs without a factor, for primes close to a power of two.
+    Saturated,
+}
+
+/// What the user may decide.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Options {
+    /// The representation.
+    pub repr: Repr,
+}
+
+/// The code for one operation.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Function {
+    /// What it computes.
+    pub operation: Operation,
+    /// The kernel to print, shaped for a compiler.
+    pub portable: Kernel,
+    /// A kernel shaped for a processor with two carry flags, if the operation deserves assembly.
+    pub machine: Option<Kernel>,
+}
+
+/// A whole field, not yet proved.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Plan {
+    /// How elements are stored.
+    pub layout: Layout,
+    /// The functions, in the order of [`Operation::ALL`].
+    pub functions: Vec<Function>,
+    /// The choice that was made, in one line.
+    pub summary: String,
+}
+
+/// Why there is no plan.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Error {
+    /// The modulus is even, or below 3.
+    #[error("the modulus must be odd and at least 3")]
+    NotOdd,
+    /// The modulus has more than [`MAX_BITS`] bits.
+    #[error("the modulus has {0} bits, and the limit is {MAX_BITS}")]
+    TooLarge(usize),
+    /// [`Repr::Saturated`] was asked for, and folding does not reduce modulo this prime.
+    #[error(
+        "the saturated form needs a prime 2^k - c or 2^k + c with c much smaller than 2^k, so use the \
+         Montgomery form for this one"
+    )]
+    NotSaturated,
+}
+
+/// Writes every function of the field of `prime` elements. Primality is the caller's to test.
+pub fn field(prime: &UBig, options: &Options) -> Result<Plan, Error> {
+    if !prime.bit(0) || prime.is_one() {
+        return Err(Error::NotOdd);
+    }
+    if prime.bit_len() > MAX_BITS {
+        return Err(Error::TooLarge(prime.bit_len()));
+    }
+    let choice = choose::choose(prime, options.repr).ok_or(Error::NotSaturated)?;
+    let strategy = &choice.strategy;
+    let conversions = bytes::Conversions::new(strategy, Arc::new(choice.mul.portable.clone()));
+    let functions = Operation::ALL.map(|operation| {
+        let portable_only = |portable| Function { operation, portable, machine: None };
+        match operation {
+            Operation::Mul => choice.mul.clone(),
+            Operation::Square => choice.square.clone(),
+            Operation::FromBytes(order) => portable_only(conversions.decode(order)),
+            Operation::FromBytesWide(order) => portable_only(conversions.decode_wide(order)),
+            Operation::ToBytes(order) => portable_only(conversions.encode(order)),
+            Operation::Zero | Operation::One => {
+                portable_only(linear::kernel(strategy, operation, Style::Portable))
+            }
+            _ => Function {
+                operation,
+                portable: linear::kernel(strategy, operation, Style::Portable),
+                machine: Some(linear::kernel(strategy, operation, Style::Machine)),
+            },
+        }
+    });
+    Ok(Plan { layout: strategy.layout.clone(), functions: functions.into(), summary: strategy.summary() })
+}

@@ -1,0 +1,177 @@
+//! Runs kernels on concrete values, for tests.
+//!
+//! Untrusted: `Spec/Kernel.lean` defines what a kernel does, and this module only mirrors it.
+//! Start at [`run`].
+
+use crate::ByteOrder;
+use crate::kernel::{Bit, Buffer, Kernel, Logic, Op, Operand, Word};
+
+/// What is passed for one parameter.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Argument {
+    /// A buffer of words.
+    Words(Vec<u64>),
+    /// A buffer of bytes.
+    Bytes(Vec<u8>),
+    /// A condition.
+    Condition(bool),
+    /// The very buffer that is passed at this index.
+    SameAs(usize),
+}
+
+/// Runs `kernel`, changing its output arguments in place, and gives what it returns.
+///
+/// # Panics
+///
+/// If the arguments do not fit the parameters, or the kernel reads a variable before it is assigned.
+pub fn run(kernel: &Kernel, arguments: &mut [Argument]) -> Option<bool> {
+    let places = arguments.iter().enumerate().map(|(index, argument)| match argument {
+        Argument::SameAs(other) => *other,
+        _ => index,
+    });
+    let mut memory = arguments.to_vec();
+    let result = call(kernel, places.collect(), &mut memory);
+    arguments.swap_with_slice(&mut memory);
+    result
+}
+
+/// Runs `kernel` with each parameter bound to a place in `memory`.
+fn call(kernel: &Kernel, params: Vec<usize>, memory: &mut Vec<Argument>) -> Option<bool> {
+    assert_eq!(params.len(), kernel.params.len(), "wrong number of arguments for {}", kernel.name);
+    let first_local = memory.len();
+    memory.extend(kernel.locals.iter().map(|local| Argument::Words(vec![0; local.len])));
+    let (words, bits) = (vec![None; kernel.word_names.len()], vec![None; kernel.bit_names.len()]);
+    let mut frame = Frame { params, first_local, words, bits, memory };
+    kernel.body.iter().for_each(|op| frame.step(op));
+    let result = kernel.result.map(|bit| frame.bit(bit));
+    memory.truncate(first_local);
+    result
+}
+
+/// The state of one call.
+struct Frame<'a> {
+    params: Vec<usize>,
+    first_local: usize,
+    words: Vec<Option<u64>>,
+    bits: Vec<Option<bool>>,
+    memory: &'a mut Vec<Argument>,
+}
+
+impl Frame<'_> {
+    fn step(&mut self, op: &Op) {
+        match *op {
+            Op::Load { dst, from, index } => {
+                let value = self.buffer(from)[index];
+                self.set(dst, value);
+            }
+            Op::Store { to, index, value } => self.buffer(to)[index] = self.word(value),
+            Op::LoadBytes { dst, param, offset, count, order } => {
+                let mut bytes = [0; 8];
+                bytes[..count].copy_from_slice(&self.bytes(param)[offset..offset + count]);
+                if order == ByteOrder::Big {
+                    bytes[..count].reverse();
+                }
+                self.set(dst, u64::from_le_bytes(bytes));
+            }
+            Op::StoreBytes { param, offset, count, order, value } => {
+                let mut bytes = self.word(value).to_le_bytes();
+                if order == ByteOrder::Big {
+                    bytes[..count].reverse();
+                }
+                self.bytes(param)[offset..offset + count].copy_from_slice(&bytes[..count]);
+            }
+            Op::Condition { dst, param } => match self.memory[self.params[param]] {
+                Argument::Condition(value) => self.set_bit(dst, value),
+                _ => panic!("argument {param} is not a condition"),
+            },
+            Op::Add { sum, carry, a, b, carry_in } => {
+                let total = self.wide(a) + self.wide(b) + self.carry(carry_in);
+                self.set(sum, total as u64);
+                self.set_bit(carry, total >> 64 != 0);
+            }
+            Op::Sub { difference, borrow, a, b, borrow_in } => {
+                let total = self.wide(a).wrapping_sub(self.wide(b) + self.carry(borrow_in));
+                self.set(difference, total as u64);
+                self.set_bit(borrow, total >> 64 != 0);
+            }
+            Op::Mul { low, high, a, b, ref addends } => {
+                let total = self.wide(a) * self.wide(b) + addends.iter().map(|&x| self.wide(x)).sum::<u128>();
+                self.set(low, total as u64);
+                self.set(high, (total >> 64) as u64);
+            }
+            Op::ShiftLeft { dst, a, bits } => self.set(dst, self.word(a) << bits),
+            Op::ShiftRight { dst, a, bits } => self.set(dst, self.word(a) >> bits),
+            Op::Funnel { dst, low, high, bits } => {
+                self.set(dst, ((self.wide(high) << 64 | self.wide(low)) >> bits) as u64);
+            }
+            Op::Logic { dst, op: Logic::And, a, b } => self.set(dst, self.word(a) & self.word(b)),
+            Op::Logic { dst, op: Logic::Or, a, b } => self.set(dst, self.word(a) | self.word(b)),
+            Op::Logic { dst, op: Logic::Xor, a, b } => self.set(dst, self.word(a) ^ self.word(b)),
+            Op::Not { dst, a } => self.set(dst, !self.word(a)),
+            Op::Mask { dst, bit } => self.set(dst, u64::from(self.bit(bit)).wrapping_neg()),
+            Op::Select { dst, cond, if_set, if_clear } => {
+                self.set(dst, self.word(if self.bit(cond) { if_set } else { if_clear }));
+            }
+            Op::TestBit { dst, a, index } => self.set_bit(dst, self.word(a) >> index & 1 == 1),
+            Op::IsZero { dst, a } => self.set_bit(dst, self.word(a) == 0),
+            Op::Call { ref callee, ref args } => {
+                call(callee, args.iter().map(|&buffer| self.place(buffer)).collect(), self.memory);
+            }
+            Op::Comment(_) => {}
+        }
+    }
+
+    fn place(&self, buffer: Buffer) -> usize {
+        match buffer {
+            Buffer::Param(index) => self.params[index],
+            Buffer::Local(index) => self.first_local + index,
+        }
+    }
+
+    fn buffer(&mut self, buffer: Buffer) -> &mut [u64] {
+        let place = self.place(buffer);
+        match &mut self.memory[place] {
+            Argument::Words(words) => words,
+            _ => panic!("{buffer:?} is not a buffer of words"),
+        }
+    }
+
+    fn bytes(&mut self, param: usize) -> &mut [u8] {
+        match &mut self.memory[self.params[param]] {
+            Argument::Bytes(bytes) => bytes,
+            _ => panic!("argument {param} is not a buffer of bytes"),
+        }
+    }
+
+    fn word(&self, operand: Operand) -> u64 {
+        match operand {
+            Operand::Word(word) => self.words[word.0].expect("a word is read before it is assigned"),
+            Operand::Bit(bit) => self.bit(bit).into(),
+            Operand::Const(value) => value,
+        }
+    }
+
+    fn wide(&self, operand: Operand) -> u128 {
+        self.word(operand).into()
+    }
+
+    fn bit(&self, bit: Bit) -> bool {
+        self.bits[bit.0].expect("a bit is read before it is assigned")
+    }
+
+    fn carry(&self, bit: Option<Bit>) -> u128 {
+        bit.is_some_and(|bit| self.bit(bit)).into()
+    }
+
+    fn set(&mut self, word: impl Into<Option<Word>>, value: u64) {
+        if let Some(word) = word.into() {
+            assert!(self.words[word.0].replace(value).is_none(), "a word is assigned twice");
+        }
+    }
+
+    fn set_bit(&mut self, bit: impl Into<Option<Bit>>, value: bool) {
+        if let Some(bit) = bit.into() {
+            assert!(self.bits[bit.0].replace(value).is_none(), "a bit is assigned twice");
+        }
+    }
+}

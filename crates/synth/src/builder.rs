@@ -1,0 +1,290 @@
+//! Writes a kernel one word operation at a time.
+//!
+//! The builder knows an upper bound for each word. It folds constants and leaves out the carries and
+//! high halves that the bounds make zero, so its callers need no special cases for them.
+
+use std::sync::Arc;
+
+use limbsmith_ir::kernel::{Bit, Buffer, Local, Logic, Op, Operand, Param, Word};
+use limbsmith_ir::{ByteOrder, Kernel, Layout, Operation};
+
+use crate::tidy::tidy;
+
+/// The constant 0.
+pub const ZERO: Operand = Operand::Const(0);
+
+/// Who will translate a kernel.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Style {
+    /// A compiler, which does well with a double-word product plus addends and badly with carries.
+    Portable,
+    /// The machine back end, which has plain products and two carry flags.
+    Machine,
+}
+
+/// A kernel under construction.
+pub struct Builder {
+    /// Who will translate it.
+    pub style: Style,
+    kernel: Kernel,
+    word_max: Vec<u64>,
+}
+
+impl Builder {
+    /// Starts a kernel.
+    pub fn new(name: &str, params: Vec<Param>, style: Style) -> Self {
+        let kernel = Kernel {
+            name: name.to_owned(),
+            params,
+            locals: Vec::new(),
+            word_names: Vec::new(),
+            bit_names: Vec::new(),
+            body: Vec::new(),
+            result: None,
+        };
+        Self { style, kernel, word_max: Vec::new() }
+    }
+
+    /// Starts a public function.
+    pub fn function(operation: Operation, layout: &Layout, style: Style) -> Self {
+        Self::new(operation.name(), operation.params(layout), style)
+    }
+
+    /// Ends the kernel, drops what is unused and makes the names distinct.
+    pub fn finish(mut self, result: Option<Bit>) -> Kernel {
+        self.kernel.result = result;
+        tidy(self.kernel)
+    }
+
+    /// The upper bound of a word.
+    pub fn max(&self, operand: Operand) -> u64 {
+        match operand {
+            Operand::Word(word) => self.word_max[word.0],
+            Operand::Bit(_) => 1,
+            Operand::Const(value) => value,
+        }
+    }
+
+    /// Records a bound that follows from the bound of a whole number.
+    pub fn limit(&mut self, operand: Operand, max: u64) {
+        if let Operand::Word(word) = operand {
+            self.word_max[word.0] = self.word_max[word.0].min(max);
+        }
+    }
+
+    /// Labels the steps that follow.
+    pub fn comment(&mut self, text: impl Into<String>) {
+        self.kernel.body.push(Op::Comment(text.into()));
+    }
+
+    /// Declares an array.
+    pub fn local(&mut self, name: &str, len: usize) -> Buffer {
+        self.kernel.locals.push(Local { name: name.to_owned(), len });
+        Buffer::Local(self.kernel.locals.len() - 1)
+    }
+
+    /// Calls another kernel.
+    pub fn call(&mut self, callee: &Arc<Kernel>, args: &[Buffer]) {
+        self.kernel.body.push(Op::Call { callee: Arc::clone(callee), args: args.to_vec() });
+    }
+
+    /// `from[index]`, named after the buffer.
+    pub fn load(&mut self, from: Buffer, index: usize) -> Operand {
+        let name = match from {
+            Buffer::Param(param) => format!("{}{index}", self.kernel.params[param].name),
+            Buffer::Local(local) => format!("{}{index}", self.kernel.locals[local].name),
+        };
+        self.word_op(&name, u64::MAX, |dst| Op::Load { dst, from, index })
+    }
+
+    /// `to[index] = value`.
+    pub fn store(&mut self, to: Buffer, index: usize, value: Operand) {
+        self.kernel.body.push(Op::Store { to, index, value });
+    }
+
+    /// Word `index` of the integer that fills the `len` bytes of `param`.
+    pub fn load_bytes(&mut self, param: usize, len: usize, order: ByteOrder, index: usize) -> Operand {
+        let (offset, count) = byte_span(len, order, index);
+        let load = |dst| Op::LoadBytes { dst, param, offset, count, order };
+        self.word_op(&format!("x{index}"), u64::MAX >> (64 - 8 * count), load)
+    }
+
+    /// Writes word `index` of the integer that fills the `len` bytes of `param`.
+    pub fn store_bytes(&mut self, param: usize, len: usize, order: ByteOrder, index: usize, value: Operand) {
+        let (offset, count) = byte_span(len, order, index);
+        self.kernel.body.push(Op::StoreBytes { param, offset, count, order, value });
+    }
+
+    /// `a + b + carry_in`, and its carry unless that is always 0.
+    pub fn add(
+        &mut self,
+        name: &str,
+        a: Operand,
+        b: Operand,
+        carry_in: Option<Bit>,
+    ) -> (Operand, Option<Bit>) {
+        let max = u128::from(self.max(a)) + u128::from(self.max(b)) + u128::from(carry_in.is_some());
+        let fits = u64::try_from(max).ok();
+        match (a, b, carry_in, fits) {
+            (ZERO, x, None, _) | (x, ZERO, None, _) => (x, None),
+            (ZERO, ZERO, Some(bit), _) => (Operand::Bit(bit), None),
+            (Operand::Const(_), Operand::Const(_), None, Some(sum)) => (Operand::Const(sum), None),
+            (x, Operand::Bit(bit), None, _) | (Operand::Bit(bit), x, None, _) => {
+                self.add(name, x, ZERO, Some(bit))
+            }
+            _ => {
+                let carry = fits.is_none().then(|| self.bit("carry"));
+                let add = |sum| Op::Add { sum: Some(sum), carry, a, b, carry_in };
+                (self.word_op(name, fits.unwrap_or(u64::MAX), add), carry)
+            }
+        }
+    }
+
+    /// `a - b - borrow_in`, and its borrow unless that is always 0.
+    pub fn sub(
+        &mut self,
+        name: &str,
+        a: Operand,
+        b: Operand,
+        borrow_in: Option<Bit>,
+    ) -> (Operand, Option<Bit>) {
+        let covered = borrow_in.is_none() && matches!(a, Operand::Const(value) if value >= self.max(b));
+        match (a, b, borrow_in) {
+            (_, ZERO, None) => (a, None),
+            (Operand::Const(a), Operand::Const(b), None) if covered => (Operand::Const(a - b), None),
+            (Operand::Const(u64::MAX), _, None) => {
+                (self.word_op(name, u64::MAX, |dst| Op::Not { dst, a: b }), None)
+            }
+            _ => {
+                let borrow = (!covered).then(|| self.bit("borrow"));
+                let max = if covered { self.max(a) } else { u64::MAX };
+                let sub = |word| Op::Sub { difference: Some(word), borrow, a, b, borrow_in };
+                (self.word_op(name, max, sub), borrow)
+            }
+        }
+    }
+
+    /// The low and high words of `a · b + Σ addends`, under the given names.
+    pub fn mul(
+        &mut self,
+        names: [&str; 2],
+        a: Operand,
+        b: Operand,
+        addends: &[Operand],
+    ) -> (Operand, Operand) {
+        let extra: u128 = addends.iter().map(|&addend| u128::from(self.max(addend))).sum();
+        let max = u128::from(self.max(a)) * u128::from(self.max(b)) + extra;
+        let low = self.word(names[0], u64::try_from(max).unwrap_or(u64::MAX));
+        let high = (max >> 64 != 0).then(|| self.word(names[1], (max >> 64) as u64));
+        self.kernel.body.push(Op::Mul { low: Some(low), high, a, b, addends: addends.to_vec() });
+        (Operand::Word(low), high.map_or(ZERO, Operand::Word))
+    }
+
+    /// `a · factor` modulo 2^64.
+    pub fn mul_low(&mut self, name: &str, a: Operand, factor: u64) -> Operand {
+        match (a, factor) {
+            (Operand::Const(value), _) => Operand::Const(value.wrapping_mul(factor)),
+            (_, 0) => ZERO,
+            (_, 1) => a,
+            (Operand::Bit(bit), _) => {
+                let mask = self.mask(bit);
+                self.logic(name, Logic::And, mask, Operand::Const(factor))
+            }
+            (_, u64::MAX) => self.sub(name, ZERO, a, None).0,
+            _ if factor.is_power_of_two() => {
+                let bits = factor.trailing_zeros();
+                self.word_op(name, self.max(a).saturating_mul(factor), |dst| Op::ShiftLeft { dst, a, bits })
+            }
+            _ => self.mul([name, "unused"], a, Operand::Const(factor), &[]).0,
+        }
+    }
+
+    /// `(low + 2^64 · high) >> bits` modulo 2^64, for fewer than 64 bits.
+    pub fn funnel(&mut self, name: &str, low: Operand, high: Operand, bits: u32) -> Operand {
+        let max = (u128::from(self.max(high)) << 64 | u128::from(self.max(low))) >> bits;
+        match (low, high) {
+            _ if bits == 0 => low,
+            _ if max == 0 => ZERO,
+            (Operand::Const(_), Operand::Const(_)) => Operand::Const(max as u64),
+            (a, ZERO) => self.word_op(name, max as u64, |dst| Op::ShiftRight { dst, a, bits }),
+            (ZERO, _) => self.mul_low(name, high, 1 << (64 - bits)),
+            _ => {
+                let max = u64::try_from(max).unwrap_or(u64::MAX);
+                self.word_op(name, max, |dst| Op::Funnel { dst, low, high, bits })
+            }
+        }
+    }
+
+    /// `a op b`.
+    pub fn logic(&mut self, name: &str, op: Logic, a: Operand, b: Operand) -> Operand {
+        match (op, a, b) {
+            (Logic::And, ZERO, _) | (Logic::And, _, ZERO) => ZERO,
+            (Logic::And, x, Operand::Const(u64::MAX)) | (_, x, ZERO) | (_, ZERO, x) => x,
+            _ => {
+                let max = if op == Logic::And { self.max(a).min(self.max(b)) } else { u64::MAX };
+                self.word_op(name, max, |dst| Op::Logic { dst, op, a, b })
+            }
+        }
+    }
+
+    /// All ones if `bit` is 1, and otherwise 0.
+    pub fn mask(&mut self, bit: Bit) -> Operand {
+        self.word_op("mask", u64::MAX, |dst| Op::Mask { dst, bit })
+    }
+
+    /// `cond ? if_set : if_clear`.
+    pub fn select(&mut self, name: &str, cond: Bit, if_set: Operand, if_clear: Operand) -> Operand {
+        let max = self.max(if_set).max(self.max(if_clear));
+        self.word_op(name, max, |dst| Op::Select { dst, cond, if_set, if_clear })
+    }
+
+    /// The `int` parameter `param`.
+    pub fn condition(&mut self, param: usize) -> Bit {
+        self.bit_op("chosen", |dst| Op::Condition { dst, param })
+    }
+
+    /// The lowest bit of `a`.
+    pub fn low_bit(&mut self, name: &str, a: Operand) -> Bit {
+        match a {
+            Operand::Bit(bit) => bit,
+            _ => self.bit_op(name, |dst| Op::TestBit { dst, a, index: 0 }),
+        }
+    }
+
+    /// Whether `a` is 0.
+    pub fn is_zero(&mut self, a: Operand) -> Bit {
+        self.bit_op("all_clear", |dst| Op::IsZero { dst, a })
+    }
+
+    fn word(&mut self, name: &str, max: u64) -> Word {
+        self.kernel.word_names.push(name.to_owned());
+        self.word_max.push(max);
+        Word(self.word_max.len() - 1)
+    }
+
+    fn bit(&mut self, name: &str) -> Bit {
+        self.kernel.bit_names.push(name.to_owned());
+        Bit(self.kernel.bit_names.len() - 1)
+    }
+
+    fn word_op(&mut self, name: &str, max: u64, op: impl FnOnce(Word) -> Op) -> Operand {
+        let word = self.word(name, max);
+        self.kernel.body.push(op(word));
+        Operand::Word(word)
+    }
+
+    fn bit_op(&mut self, name: &str, op: impl FnOnce(Bit) -> Op) -> Bit {
+        let bit = self.bit(name);
+        self.kernel.body.push(op(bit));
+        bit
+    }
+}
+
+/// The offset and the number of the bytes that hold word `index` of an integer of `len` bytes.
+fn byte_span(len: usize, order: ByteOrder, index: usize) -> (usize, usize) {
+    let count = (len - 8 * index).min(8);
+    match order {
+        ByteOrder::Little => (8 * index, count),
+        ByteOrder::Big => (len - 8 * index - count, count),
+    }
+}

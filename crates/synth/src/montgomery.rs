@@ -1,0 +1,112 @@
+//! Montgomery's reduction, one word at a time.
+//!
+//! A round divides by 2^64 modulo p, in one of two ways:
+//!
+//! - An *exact* round adds the multiple of p that clears the low word, and drops that word.
+//! - A *scaled* round drops the low word and adds it back times the constant `2^-64 mod p`. It needs no
+//!   quotient, so it saves a product and that product's delay, but it can leave the total a word longer.
+//!   The exact rounds that follow take that word off again.
+//!
+//! If p is -1 modulo 2^64, the constant is `(p + 1) / 2^64` and the two ways are the same.
+
+use dashu_int::UBig;
+
+use crate::builder::Builder;
+use crate::number::{Number, ones, word_len, words_of};
+use crate::product::partial_max;
+use crate::sum::{Terms, accumulate};
+
+/// A reduction in progress.
+pub struct Reducer<'a> {
+    prime: &'a UBig,
+    /// `-1 / p` modulo 2^64.
+    negated_inverse: u64,
+    /// How many of the first rounds are scaled.
+    scaled_rounds: usize,
+    rounds_done: usize,
+    /// The bound of the multiple of p that all rounds so far have added, before any division.
+    added_max: UBig,
+}
+
+impl<'a> Reducer<'a> {
+    /// Starts a reduction whose first `scaled_rounds` rounds are scaled.
+    pub fn new(prime: &'a UBig, scaled_rounds: usize) -> Self {
+        let low = words_of(prime)[0];
+        // An odd number is its own inverse modulo 8, and each of Newton's steps doubles the precision.
+        let inverse = (0..5).fold(low, |x, _| x.wrapping_mul(2u64.wrapping_sub(low.wrapping_mul(x))));
+        let negated_inverse = inverse.wrapping_neg();
+        let scaled_rounds = if negated_inverse == 1 { usize::MAX } else { scaled_rounds };
+        Self { prime, negated_inverse, scaled_rounds, rounds_done: 0, added_max: UBig::ZERO }
+    }
+
+    /// `a · b / R`, with a round after each row of the product, so that few words are live.
+    pub fn multiply(mut self, builder: &mut Builder, a: &Number, b: &Number) -> Number {
+        let mut total = Number::constant(&UBig::ZERO);
+        for row in 0..word_len(self.prime) {
+            builder.comment(format!("{} a * b[{row}]", if row == 0 { "t =" } else { "Add" }));
+            let product_max = partial_max(a, b, row + 1);
+            let mut terms = Terms::default();
+            terms.row(builder, 0, b.word(row), &a.words);
+            total = accumulate(builder, "t", &total.words, terms, self.bound(&product_max));
+            total = self.round(builder, &total, &product_max);
+        }
+        total
+    }
+
+    /// `x / 2^(64 · rounds)`. The words above the lowest `rounds` stay out of the way until the end.
+    pub fn divide(mut self, builder: &mut Builder, x: &Number, rounds: usize) -> Number {
+        let low = x.low(builder, 64 * rounds);
+        let reduced = (0..rounds).fold(low.clone(), |total, _| self.round(builder, &total, &low.max));
+        builder.comment("Add the upper words");
+        let high = x.high(builder, "t", 64 * rounds);
+        let mut terms = Terms::default();
+        terms.words(0, &high.words);
+        accumulate(builder, "t", &reduced.words, terms, self.bound(&x.max))
+    }
+
+    /// The bound of the total, if at most `input_max` has gone into it.
+    fn bound(&self, input_max: &UBig) -> UBig {
+        (input_max + &self.added_max) >> (64 * self.rounds_done)
+    }
+
+    fn round(&mut self, builder: &mut Builder, total: &Number, input_max: &UBig) -> Number {
+        let scaled = self.rounds_done < self.scaled_rounds;
+        let multiple = if scaled { self.prime * self.negated_inverse } else { self.prime.clone() };
+        self.added_max += (&multiple * ones(64)) << (64 * self.rounds_done);
+        let undivided_max = self.bound(input_max);
+        self.rounds_done += 1;
+        let mut terms = Terms::default();
+        if scaled {
+            builder.comment("Divide by 2^64: drop the low word, and add it times 2^-64 mod p");
+            let constant = Number::constant(&((multiple + UBig::ONE) >> 64));
+            terms.quick_row(builder, total.word(0), &constant.words);
+            let rest = total.high(builder, "t", 64);
+            accumulate(builder, "t", &rest.words, terms, undivided_max >> 64)
+        } else {
+            builder.comment("Divide by 2^64: add the multiple of p that clears the low word");
+            let quotient = builder.mul_low("q", total.word(0), self.negated_inverse);
+            terms.quick_row(builder, quotient, &Number::constant(self.prime).words);
+            accumulate(builder, "t", &total.words, terms, undivided_max).high(builder, "t", 64)
+        }
+    }
+}
+
+/// `x · R` modulo p and below `2p`, for an `x` of any length.
+///
+/// Each word is multiplied by its own weight, already in Montgomery form and times 2^128. The sum is
+/// hardly a word longer than p, so two rounds reduce it.
+pub fn enter(builder: &mut Builder, prime: &UBig, x: &Number) -> Number {
+    let mut total = Number::constant(&UBig::ZERO);
+    for (index, &word) in x.words.iter().enumerate() {
+        let exponent = 64 * (index + word_len(prime) + 2);
+        builder
+            .comment(format!("{} x[{index}] * (2^{exponent} mod p)", if index == 0 { "t =" } else { "Add" }));
+        let weight = Number::constant(&((UBig::ONE << exponent) % prime));
+        let mut terms = Terms::default();
+        terms.row(builder, 0, word, &weight.words);
+        let max = &total.max + weight.max * builder.max(word);
+        total = accumulate(builder, "t", &total.words, terms, max);
+    }
+    let mut reducer = Reducer::new(prime, 0);
+    (0..2).fold(total.clone(), |rest, _| reducer.round(builder, &rest, &total.max))
+}

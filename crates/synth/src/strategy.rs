@@ -1,0 +1,151 @@
+//! A representation together with its way to reduce, and the multiplications that it gives.
+
+use dashu_int::UBig;
+use limbsmith_ir::kernel::Buffer;
+use limbsmith_ir::{Kernel, Layout, Limb, Operation};
+
+use crate::builder::{Builder, Style};
+use crate::montgomery::{self, Reducer};
+use crate::number::{Number, ones, subtract_if_above, word_len, word_max};
+use crate::product;
+use crate::solinas::{Cut, Shape, show};
+
+/// How a product is brought back to the size of an element.
+#[derive(Clone, Debug)]
+pub enum Reduction {
+    /// Montgomery's rounds.
+    Montgomery {
+        /// How many of the first rounds are scaled.
+        scaled_rounds: usize,
+    },
+    /// Folds.
+    Solinas(Shape, Cut),
+}
+
+/// One candidate for a field.
+///
+/// Its elements are bounded in one of three ways: below p, below 2p, or, if the prime
+/// [fills its words](Shape::fills_words), by nothing but their limbs. So they are always below 2p.
+#[derive(Clone, Debug)]
+pub struct Strategy {
+    /// How elements are stored.
+    pub layout: Layout,
+    /// How products are reduced.
+    pub reduction: Reduction,
+}
+
+impl Strategy {
+    /// Keeps elements below `2p` if `lazy` is set and the limbs have room, and otherwise below p.
+    pub fn new(prime: &UBig, reduction: Reduction, lazy: bool) -> Self {
+        let len = word_len(prime);
+        let max_sum = match &reduction {
+            Reduction::Solinas(shape, _) if shape.fills_words() => ones(64 * len),
+            _ if lazy && word_len(&(prime << 1)) == len => (prime << 1) - UBig::ONE,
+            _ => prime - UBig::ONE,
+        };
+        let limbs = (0..len).map(|index| Limb { shift: 64 * index as u32, max: word_max(&max_sum, index) });
+        let limbs = limbs.collect();
+        let montgomery_bits =
+            if matches!(reduction, Reduction::Montgomery { .. }) { 64 * len as u32 } else { 0 };
+        Self { layout: Layout { prime: prime.clone(), limbs, max_sum, montgomery_bits }, reduction }
+    }
+
+    /// The modulus.
+    pub fn prime(&self) -> &UBig {
+        &self.layout.prime
+    }
+
+    /// The number of limbs.
+    pub fn limbs(&self) -> usize {
+        self.layout.limbs.len()
+    }
+
+    /// Whether every element is below p.
+    pub fn is_canonical(&self) -> bool {
+        self.layout.max_sum < self.layout.prime
+    }
+
+    /// Reads the element at parameter `param`.
+    pub fn load(&self, builder: &mut Builder, param: usize) -> Number {
+        Number::load(builder, Buffer::Param(param), &self.layout.max_sum)
+    }
+
+    /// Writes an element to the first parameter, and ends the kernel.
+    pub fn finish(&self, mut builder: Builder, result: &Number) -> Kernel {
+        debug_assert!(result.max <= self.layout.max_sum);
+        result.store(&mut builder, Buffer::Param(0), self.limbs());
+        builder.finish(None)
+    }
+
+    /// The kernel of [`Operation::Mul`] or [`Operation::Square`], unless the bounds do not work out.
+    pub fn multiplication(&self, operation: Operation, style: Style) -> Option<Kernel> {
+        let mut builder = Builder::function(operation, &self.layout, style);
+        let a = self.load(&mut builder, 1);
+        let b = (operation == Operation::Mul).then(|| self.load(&mut builder, 2));
+        let reduced = match (&self.reduction, b) {
+            (&Reduction::Montgomery { scaled_rounds }, Some(b)) => {
+                Reducer::new(self.prime(), scaled_rounds).multiply(&mut builder, &a, &b)
+            }
+            (&Reduction::Montgomery { scaled_rounds }, None) => {
+                let square = product::square(&mut builder, &a);
+                Reducer::new(self.prime(), scaled_rounds).divide(&mut builder, &square, self.limbs())
+            }
+            (Reduction::Solinas(shape, cut), b) => {
+                let product = match b {
+                    Some(b) => product::multiply(&mut builder, &a, &b),
+                    None => product::square(&mut builder, &a),
+                };
+                shape.reduce(&mut builder, &product, *cut, &self.nearly_reduced_max())?
+            }
+        };
+        let result = self.settle(&mut builder, &reduced)?;
+        Some(self.finish(builder, &result))
+    }
+
+    /// The element that stands for an integer of any length, unless the bounds do not work out.
+    pub fn enter(&self, builder: &mut Builder, x: &Number) -> Option<Number> {
+        let reduced = match &self.reduction {
+            Reduction::Montgomery { .. } => montgomery::enter(builder, self.prime(), x),
+            Reduction::Solinas(shape, cut) => shape.reduce(builder, x, *cut, &self.nearly_reduced_max())?,
+        };
+        self.settle(builder, &reduced)
+    }
+
+    /// The choice, in one line.
+    pub fn summary(&self) -> String {
+        let limbs = if self.limbs() == 1 { "1 limb".to_owned() } else { format!("{} limbs", self.limbs()) };
+        let bound = match &self.reduction {
+            Reduction::Solinas(shape, _) if shape.fills_words() => format!("below 2^{}", shape.k),
+            _ if self.is_canonical() => "fully reduced".to_owned(),
+            _ => "below 2p".to_owned(),
+        };
+        match &self.reduction {
+            Reduction::Montgomery { .. } => format!("Montgomery form in {limbs}, kept {bound}"),
+            Reduction::Solinas(Shape { k, c, above, .. }, _) => {
+                let sign = if *above { "-" } else { "" };
+                format!("saturated form in {limbs}, folded by 2^{k} = {sign}{} and kept {bound}", show(c))
+            }
+        }
+    }
+
+    /// The largest number that [`Strategy::settle`] turns into an element.
+    fn nearly_reduced_max(&self) -> UBig {
+        if self.is_canonical() { (self.prime() << 1) - UBig::ONE } else { self.layout.max_sum.clone() }
+    }
+
+    /// Makes an element of a nearly reduced number.
+    fn settle(&self, builder: &mut Builder, x: &Number) -> Option<Number> {
+        if x.max > self.nearly_reduced_max() {
+            return None;
+        }
+        Some(if self.is_canonical() { self.canonical(builder, x) } else { x.clone() })
+    }
+
+    /// `x` modulo p, for an `x` below 2p.
+    pub fn canonical(&self, builder: &mut Builder, x: &Number) -> Number {
+        if x.max >= *self.prime() {
+            builder.comment("Subtract p, unless that borrows");
+        }
+        subtract_if_above(builder, x, self.prime())
+    }
+}
