@@ -1,0 +1,433 @@
+//! Finds the quotient and remainder of a form, with new unknowns only as a last resort.
+//!
+//! Machine arithmetic is all divisions: a word is a remainder and a carry is a quotient. Most of the
+//! proof lies in noticing that one of them is constant, or is something known already. Start at
+//! [`Divisions::divide`], which lists the rules in order.
+
+use std::collections::{BTreeMap, HashMap};
+use std::rc::Rc;
+
+use dashu_int::IBig;
+use dashu_int::ops::{Abs, Gcd, UnsignedAbs};
+use limbsmith_ir::certificate::Step;
+use limbsmith_ir::problem::NodeId;
+
+use crate::fingerprint::Fingerprint;
+use crate::form::{Col, Form, ceil_div, centred_mod, exact_log2, floor_div, floor_div_rem, floor_mod};
+use crate::ledger::{Attempt, Bound, Column, Cut, Definition, Interrupt, Ledger, Role, Terms};
+use crate::simplex::{Effort, prove_range, shave};
+use crate::survey::Usage;
+
+/// How many definitions are unfolded to show that two forms are congruent.
+const MAX_UNFOLDINGS: usize = 48;
+
+/// The result of a division. The interval of `remainder` lies in `0..divisor`.
+#[derive(Clone, Debug)]
+pub struct Division {
+    pub quotient: Form,
+    pub remainder: Form,
+    /// Sums to `dividend - divisor · quotient - remainder`, and vanishes.
+    pub equation: Terms,
+}
+
+/// The circumstances of a division.
+#[derive(Clone, Copy)]
+pub struct Request<'a> {
+    pub node: NodeId,
+    pub usage: Option<&'a Usage>,
+    /// Whether a mask in the dividend may ask for a case split.
+    pub may_split: bool,
+}
+
+/// The divisions of one case so far.
+#[derive(Clone, Default)]
+pub struct Divisions {
+    done: HashMap<Rc<(Form, IBig)>, Rc<Division>>,
+    /// The first division of each dividend that made new unknowns, with its divisor.
+    sliced: HashMap<Rc<Form>, Rc<(IBig, Division)>>,
+    /// Columns in `0..2^k`, by `k` and their fingerprint modulo `2^k`.
+    residues: HashMap<(usize, Fingerprint), Col>,
+}
+
+impl Divisions {
+    /// Lets later remainders be recognised as `col`, which lies in `0..2^bits`.
+    pub fn remember(&mut self, ledger: &Ledger, col: Col, bits: usize) {
+        if (1..=64).contains(&bits) {
+            self.residues.insert((bits, ledger.column(col).fingerprint.truncated(bits)), col);
+        }
+    }
+
+    pub fn divide(
+        &mut self,
+        ledger: &mut Ledger,
+        form: &Form,
+        divisor: &IBig,
+        request: Request,
+    ) -> Attempt<Division> {
+        let (dividend, fixed) = ledger.without_fixed(form);
+        let mut division = match by_bounds(ledger, &dividend, divisor) {
+            Some(division) => division,
+            None => {
+                let key = (dividend, divisor.clone());
+                match self.done.get(&key) {
+                    Some(division) => Division::clone(division),
+                    None => {
+                        let division = self.by_rules(ledger, &key.0, divisor, request)?;
+                        let division = with_bounded_quotient(ledger, &key.0, divisor, division)?;
+                        self.done.insert(Rc::new(key), Rc::new(division.clone()));
+                        division
+                    }
+                }
+            }
+        };
+        division.equation.extend(fixed);
+        Ok(division)
+    }
+
+    fn by_rules(
+        &mut self,
+        ledger: &mut Ledger,
+        dividend: &Form,
+        divisor: &IBig,
+        request: Request,
+    ) -> Attempt<Division> {
+        if let Some(division) = self.by_common_factor(ledger, dividend, divisor, request)? {
+            return Ok(division);
+        }
+        if let Some(division) = self.by_known_residue(ledger, dividend, divisor) {
+            return Ok(division);
+        }
+        if request.may_split {
+            split_on_mask(ledger, dividend, divisor)?;
+        }
+        if let Some(usage) = request.usage {
+            let row = ledger.known_row(dividend.clone());
+            let narrowed = narrow_mask(ledger, row, divisor, usage)?;
+            let narrowed = pin_dropped_quotient(ledger, narrowed, divisor, usage)?;
+            let (rest, fixed) = ledger.without_fixed(&narrowed);
+            if let Some(division) = by_bounds(ledger, &rest, divisor) {
+                return Ok(Division { equation: fixed, ..division });
+            }
+        }
+        let request = Request { usage: None, ..request };
+        if let Some(division) = self.by_whole_multiples(ledger, dividend, divisor, request)? {
+            return Ok(division);
+        }
+        if let Some(division) = self.by_slicing(ledger, dividend, divisor, request)? {
+            return Ok(division);
+        }
+        self.with_new_unknowns(ledger, dividend, divisor, request.node)
+    }
+
+    /// Cancels a factor of the divisor and all the coefficients. A left shift becomes a right shift.
+    fn by_common_factor(
+        &mut self,
+        ledger: &mut Ledger,
+        dividend: &Form,
+        divisor: &IBig,
+        request: Request,
+    ) -> Attempt<Option<Division>> {
+        let common = IBig::from(dividend.content().gcd(divisor.unsigned_abs()));
+        if common.is_one() {
+            return Ok(None);
+        }
+        let (constant, low_part) = floor_div_rem(&dividend.constant, &common);
+        let terms = dividend.terms.iter().map(|(col, factor)| (*col, factor / &common)).collect();
+        let reduced = Form { terms, constant };
+        if common == *divisor {
+            return Ok(Some(Division {
+                quotient: reduced,
+                remainder: Form::constant(low_part),
+                equation: Vec::new(),
+            }));
+        }
+        let inner = self.divide(ledger, &reduced, &(divisor / &common), request)?;
+        Ok(Some(Division {
+            quotient: inner.quotient,
+            remainder: inner.remainder.times(&common).offset(&low_part),
+            equation: scaled(&inner.equation, &common),
+        }))
+    }
+
+    /// Recognises the remainder as a constant, an earlier remainder, or the complement of one. The word that
+    /// Montgomery reduction clears is the constant 0.
+    fn by_known_residue(&self, ledger: &Ledger, dividend: &Form, divisor: &IBig) -> Option<Division> {
+        let bits = exact_log2(divisor).filter(|bits| (1..=64).contains(bits))?;
+        let fingerprint = ledger.fingerprint(dividend).truncated(bits);
+        let earlier =
+            |fingerprint: Fingerprint| self.residues.get(&(bits, fingerprint)).map(|col| Form::column(*col));
+        let complement = |form: Form| Form::constant(divisor - 1).minus(&form);
+        let guesses = [
+            fingerprint.as_constant().map(Form::constant),
+            earlier(fingerprint),
+            earlier(fingerprint.complement().truncated(bits)).map(complement),
+        ];
+        guesses.into_iter().flatten().find_map(|remainder| {
+            let (quotient, equation) = divide_exactly(ledger, &dividend.minus(&remainder), divisor)?;
+            Some(Division { quotient, remainder, equation })
+        })
+    }
+
+    /// Takes multiples of the divisor out of the coefficients. A mask `(2^64 - 1) · bit` becomes `-bit`.
+    fn by_whole_multiples(
+        &mut self,
+        ledger: &mut Ledger,
+        dividend: &Form,
+        divisor: &IBig,
+        request: Request,
+    ) -> Attempt<Option<Division>> {
+        let multiples = dividend.terms.iter().filter_map(|(col, factor)| {
+            let left = centred_mod(factor, divisor);
+            let simpler =
+                left.is_zero() || is_narrow(ledger.bound(*col)) && left.clone().abs() << 8 < *divisor;
+            (simpler && left != *factor).then(|| (*col, (factor - left) / divisor))
+        });
+        let whole = Form { terms: multiples.collect(), constant: IBig::ZERO };
+        if whole.is_constant() {
+            return Ok(None);
+        }
+        let rest = ledger.known_row(dividend.plus_times(&-divisor, &whole));
+        let inner = self.divide(ledger, &rest, divisor, request)?;
+        Ok(Some(Division { quotient: inner.quotient.plus(&whole), ..inner }))
+    }
+
+    /// Cuts a dividend that was divided before at a second place, by dividing one of its two parts.
+    fn by_slicing(
+        &mut self,
+        ledger: &mut Ledger,
+        dividend: &Form,
+        divisor: &IBig,
+        request: Request,
+    ) -> Attempt<Option<Division>> {
+        let Some(earlier) = self.sliced.get(dividend).cloned() else { return Ok(None) };
+        let (first_divisor, first) = &*earlier;
+        let mut division = if (first_divisor % divisor).is_zero() {
+            let inner = self.divide(ledger, &first.remainder, divisor, request)?;
+            Division {
+                quotient: inner.quotient.plus_times(&(first_divisor / divisor), &first.quotient),
+                ..inner
+            }
+        } else if (divisor % first_divisor).is_zero() {
+            let inner = self.divide(ledger, &first.quotient, &(divisor / first_divisor), request)?;
+            Division {
+                quotient: inner.quotient,
+                remainder: first.remainder.plus_times(first_divisor, &inner.remainder),
+                equation: scaled(&inner.equation, first_divisor),
+            }
+        } else {
+            return Ok(None);
+        };
+        division.equation.extend(first.equation.iter().cloned());
+        Ok(Some(division))
+    }
+
+    fn with_new_unknowns(
+        &mut self,
+        ledger: &mut Ledger,
+        dividend: &Form,
+        divisor: &IBig,
+        node: NodeId,
+    ) -> Attempt<Division> {
+        let (quotient_poly, remainder_poly) = (ledger.fresh_variable(), ledger.fresh_variable());
+        let equation =
+            ledger.write(Step::Divide { dividend: ledger.poly(dividend), divisor: divisor.unsigned_abs() });
+        let range = Bound { low: IBig::ZERO, high: divisor - 1, fact: equation + 1, given: false };
+
+        let (quotients, remainders) =
+            ledger.samples(dividend).iter().map(|value| floor_div_rem(value, divisor)).unzip();
+        let mut quotient = Column {
+            role: Role::Quotient(node),
+            poly: quotient_poly,
+            definition: None,
+            samples: quotients,
+            fingerprint: Fingerprint::arbitrary(ledger.column_count()),
+            nonlinear: ledger.is_nonlinear(dividend),
+        };
+        let mut remainder = Column {
+            role: Role::Remainder,
+            poly: remainder_poly,
+            definition: None,
+            samples: remainders,
+            fingerprint: ledger.fingerprint(dividend).plus_times(&-divisor, quotient.fingerprint),
+            nonlinear: quotient.nonlinear,
+        };
+
+        let (quotient, remainder) = if let Some(shift) = exact_log2(divisor) {
+            let remainder = ledger.push(remainder, range)?;
+            let form = dividend.minus(&Form::column(remainder));
+            quotient.definition = Some(Definition { form, shift, fact: Some(equation) });
+            self.remember(ledger, remainder, shift);
+            (ledger.push_defined(quotient)?, remainder)
+        } else {
+            // Definitions divide only by powers of two, so here it is the quotient that is free.
+            let mut evidence = ledger.interval(dividend);
+            evidence.terms.extend([(equation, IBig::NEG_ONE), (range.fact, IBig::NEG_ONE)]);
+            evidence.low -= &range.high;
+            let bound = ledger.derive(quotient.poly.clone(), divisor, evidence);
+            let quotient = ledger.push(quotient, bound)?;
+            let form = dividend.plus_times(&-divisor, &Form::column(quotient));
+            remainder.role = Role::Row;
+            remainder.definition = Some(Definition { form, shift: 0, fact: Some(equation) });
+            (quotient, ledger.push(remainder, Bound { given: true, ..range })?)
+        };
+        let division = Division {
+            quotient: Form::column(quotient),
+            remainder: Form::column(remainder),
+            equation: vec![(equation, IBig::ONE)],
+        };
+        self.sliced
+            .entry(Rc::new(dividend.clone()))
+            .or_insert_with(|| Rc::new((divisor.clone(), division.clone())));
+        Ok(division)
+    }
+}
+
+/// Whether a column has so few values that they can be tried one by one.
+pub fn is_narrow(bound: &Bound) -> bool {
+    bound.width() < IBig::from(8)
+}
+
+fn scaled(terms: &Terms, factor: &IBig) -> Terms {
+    terms.iter().map(|(fact, weight)| (*fact, weight * factor)).collect()
+}
+
+/// Divides a form whose bounds leave one quotient, or which has only two values.
+pub fn by_bounds(ledger: &Ledger, dividend: &Form, divisor: &IBig) -> Option<Division> {
+    let known = ledger.interval(dividend);
+    let least = floor_div(&known.low, divisor);
+    let quotient = if least == floor_div(&known.high, divisor) {
+        Form::constant(least)
+    } else {
+        // Any function of two values is affine.
+        let (col, factor) = dividend.single().filter(|(col, _)| ledger.bound(*col).width().is_one())?;
+        let bound = ledger.bound(col);
+        let [first, second] =
+            [&bound.low, &bound.high].map(|x| floor_div(&(factor * x + &dividend.constant), divisor));
+        Form::column(col).offset(&-&bound.low).times(&(second - &first)).offset(&first)
+    };
+    Some(Division { remainder: dividend.plus_times(&-divisor, &quotient), quotient, equation: Vec::new() })
+}
+
+/// Makes a quotient of several terms a row, if the dividend bounds it better than its terms do.
+fn with_bounded_quotient(
+    ledger: &mut Ledger,
+    dividend: &Form,
+    divisor: &IBig,
+    mut division: Division,
+) -> Attempt<Division> {
+    let evidence = ledger
+        .interval(dividend)
+        .plus(ledger.interval(&division.remainder.times(&IBig::NEG_ONE)))
+        .with_equation(&IBig::NEG_ONE, &division.equation);
+    let known = ledger.interval(&division.quotient);
+    if ceil_div(&evidence.low, divisor) > known.low || floor_div(&evidence.high, divisor) < known.high {
+        division.quotient = ledger.learn(&division.quotient, divisor, evidence)?;
+    }
+    Ok(division)
+}
+
+/// Unfolds the latest columns of `form` until `divisor` divides every coefficient. Returns the quotient, and
+/// the terms that sum to `form - divisor · quotient`.
+fn divide_exactly(ledger: &Ledger, form: &Form, divisor: &IBig) -> Option<(Form, Terms)> {
+    let mut terms: BTreeMap<Col, IBig> = form.terms.iter().cloned().collect();
+    let (mut constant, mut equation) = (form.constant.clone(), Terms::new());
+    for _ in 0..MAX_UNFOLDINGS {
+        let odd_one = terms.iter().rev().find(|(col, factor)| {
+            // A quotient waits for its remainder, whose definition mentions it.
+            let waits = |remainder| terms.get(&remainder).is_some_and(|c| !floor_mod(c, divisor).is_zero());
+            !floor_mod(factor, divisor).is_zero() && !ledger.remainder_of(**col).is_some_and(waits)
+        });
+        let Some((&col, _)) = odd_one else {
+            let (constant, left) = floor_div_rem(&constant, divisor);
+            let quotient =
+                Form::sum(terms.into_iter().map(|(col, factor)| (col, factor / divisor)), constant);
+            return left.is_zero().then_some((quotient, equation));
+        };
+        let factor = terms.remove(&col)?;
+        let bound = ledger.bound(col);
+        let (value, fact) = match ledger.unfold(col) {
+            Some((value, fact)) => (value, fact.map(|fact| (fact, -&factor))),
+            None if bound.is_fixed() => {
+                (Form::constant(bound.low.clone()), Some((bound.fact, factor.clone())))
+            }
+            None => return None,
+        };
+        equation.extend(fact);
+        constant += &factor * value.constant;
+        for (part, coefficient) in value.terms {
+            *terms.entry(part).or_default() += &factor * coefficient;
+        }
+    }
+    None
+}
+
+/// Asks for a split if the dividend has a constant that is switched on and off by a computed bit.
+///
+/// Linear programming would let the bit be a fraction, and so miss that the addition is conditional.
+fn split_on_mask(ledger: &Ledger, dividend: &Form, divisor: &IBig) -> Attempt<()> {
+    for (col, factor) in &dividend.terms {
+        let bound = ledger.bound(*col);
+        if bound.width().is_one() && !matches!(ledger.column(*col).role, Role::Input | Role::Product) {
+            let factor = centred_mod(factor, divisor);
+            if !factor.is_zero() && exact_log2(&factor).is_none() {
+                return Err(Interrupt::Needs(Cut { col: *col, at: bound.low.clone() }));
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Tries to show that a dividend whose remainder looks like a mask has two values, as when a borrow is
+/// subtracted from a carry. If it has a few more, asks for a split.
+fn narrow_mask(ledger: &mut Ledger, dividend: Form, divisor: &IBig, usage: &Usage) -> Attempt<Form> {
+    if !usage.looks_like_mask {
+        return Ok(dividend);
+    }
+    let step = IBig::from(dividend.content());
+    let known = ledger.interval(&dividend);
+    if known.high - known.low >= &step << 3 {
+        let Some((least, most)) = ledger.seen(&dividend).filter(|(least, most)| most - least == step) else {
+            return Ok(dividend);
+        };
+        return Ok(prove_range(ledger, &dividend, (&least, &most), Effort::Guess)?.unwrap_or(dividend));
+    }
+    let row = ledger.as_row(&dividend)?;
+    let Some((col, factor)) = row.single() else { return Ok(row) };
+    shave(ledger, col)?;
+    if by_bounds(ledger, &row, divisor).is_some() {
+        return Ok(row);
+    }
+    let quotient = |value: &IBig| floor_div(&(factor * value + &row.constant), divisor);
+    let mut at = ledger.bound(col).low.clone();
+    while quotient(&at) == quotient(&(&at + 1)) {
+        at += 1;
+    }
+    Err(Interrupt::Needs(Cut { col, at }))
+}
+
+/// Tries to show that a quotient that the program drops is constant.
+fn pin_dropped_quotient(ledger: &mut Ledger, dividend: Form, divisor: &IBig, usage: &Usage) -> Attempt<Form> {
+    if !usage.drops_quotient || by_bounds(ledger, &dividend, divisor).is_some() {
+        return Ok(dividend);
+    }
+    let known = ledger.interval(&dividend);
+    let (least, most) = (floor_div(&known.low, divisor), floor_div(&known.high, divisor));
+    let guesses = match ledger.seen(&dividend) {
+        Some((low, high)) => {
+            Vec::from_iter(Some(floor_div(&low, divisor)).filter(|q| *q == floor_div(&high, divisor)))
+        }
+        None if &most - &least <= IBig::from(2) => {
+            let mut all: Vec<_> = (0..3).map(|step| &least + step).filter(|guess| *guess <= most).collect();
+            all.sort_by_key(|guess| Some(guess) != usage.steady_quotient.as_ref());
+            all
+        }
+        None => Vec::from_iter(usage.steady_quotient.clone()),
+    };
+    for guess in guesses {
+        let low = guess * divisor;
+        if let Some(row) = prove_range(ledger, &dividend, (&low, &(&low + divisor - 1)), Effort::Guess)? {
+            return Ok(row);
+        }
+    }
+    Ok(dividend)
+}
