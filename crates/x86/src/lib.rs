@@ -1,1 +1,44 @@
-//! Compiles kernels to x86-64 machine code.
+//! Compiles kernels to x86-64 machine code for the System V calling convention.
+//!
+//! The stages are `program` (flatten the kernel), `schedule` (order its steps), `select` (choose
+//! instructions, with `flags` and `registers` keeping track of where values are) and `encode`.
+//! BMI2 and ADX instructions appear only where a kernel has a full product or two carry chains at once.
+//!
+//! Untrusted: wrong code is rejected by the checker.
+//! Deterministic: the same kernel and [`Recipe`] give the same bytes. Start at [`compile`].
+
+mod encode;
+mod flags;
+mod instruction;
+mod program;
+mod recipe;
+mod registers;
+mod schedule;
+mod select;
+
+use limbsmith_ir::{Image, Kernel};
+pub use recipe::{Choice, Recipe};
+
+/// Why a kernel cannot be compiled.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Error {
+    /// It reads or writes single bytes.
+    #[error("{0} works on bytes, and the x86-64 back end handles only words")]
+    Bytes(String),
+    /// Some of its arguments would be passed on the stack.
+    #[error("{0} has more than six parameters")]
+    TooManyParameters(String),
+}
+
+/// Compiles `kernel`. Every recipe gives correct code; they differ only in speed.
+///
+/// Buffers may be the same or apart, and may not overlap otherwise.
+///
+/// # Panics
+///
+/// If the kernel reads a variable before assigning it.
+pub fn compile(kernel: &Kernel, recipe: &Recipe) -> Result<Image, Error> {
+    let mut program = program::flatten(kernel, recipe)?;
+    schedule::reorder(&mut program);
+    Ok(encode::encode(&select::select(&program)))
+}

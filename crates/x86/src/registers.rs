@@ -1,0 +1,289 @@
+//! Keeps track of where each value is, and finds registers, while instructions are emitted in order.
+//!
+//! A value may be in any number of registers and have a home in memory too. Words of the arguments and
+//! constants are at home from the start and are fetched when needed. When registers run out, the value
+//! whose next use is furthest away leaves. Nothing here changes a flag.
+
+use std::cmp::Reverse;
+
+use crate::instruction::{Instruction, Listing, Memory, Reg, Source};
+use crate::program::{Kind, Program, Value};
+
+/// Where a value is in memory.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Home {
+    Argument { pointer: Value, index: usize },
+    Slot(usize),
+    Constant(u64),
+}
+
+/// The state of the registers and the frame, and the instructions so far.
+pub struct Registers {
+    pub listing: Listing,
+    holders: [Option<Value>; 16],
+    /// The registers that the current step has claimed.
+    locked: [bool; 16],
+    homes: Vec<Option<Home>>,
+    slot_holders: Vec<Value>,
+    /// For each value, the positions of the steps that need it, in order.
+    uses: Vec<Vec<usize>>,
+    /// The position of the current step.
+    now: usize,
+    spill_rank: usize,
+    /// Until this position `rdx` is kept for `mulx`.
+    rdx_reserved_until: usize,
+}
+
+impl Registers {
+    /// The state on entry to `program`.
+    pub fn new(program: &Program) -> Self {
+        let mut uses = vec![Vec::new(); program.constants.len()];
+        let mut pointers = vec![None; program.constants.len()];
+        for (position, step) in program.steps.iter().enumerate() {
+            for value in step.reads() {
+                [Some(value), pointers[value]]
+                    .into_iter()
+                    .flatten()
+                    .for_each(|value| uses[value].push(position));
+            }
+            if let (Kind::Load(_), Some(word)) = (step.kind, step.word_out) {
+                pointers[word] = Some(step.inputs[0]);
+            }
+        }
+        let mut holders = [None; 16];
+        (0..program.arguments).for_each(|argument| holders[Reg::ARGUMENTS[argument].0] = Some(argument));
+        Self {
+            listing: Listing::default(),
+            holders,
+            locked: [false; 16],
+            homes: program.constants.iter().map(|constant| constant.map(Home::Constant)).collect(),
+            slot_holders: Vec::new(),
+            uses,
+            now: 0,
+            spill_rank: 0,
+            rdx_reserved_until: program
+                .steps
+                .iter()
+                .rposition(|step| step.high_out.is_some())
+                .map_or(0, |p| p + 1),
+        }
+    }
+
+    /// Moves on to the step at `position`.
+    pub fn begin(&mut self, position: usize, spill_rank: u8) {
+        (self.now, self.spill_rank, self.locked) = (position, spill_rank.into(), [false; 16]);
+    }
+
+    pub fn emit(&mut self, instruction: Instruction) {
+        self.listing.instructions.push(instruction);
+    }
+
+    /// The position of the last step that needs `value`.
+    pub fn last_use(&self, value: Value) -> Option<usize> {
+        self.uses[value].last().copied()
+    }
+
+    /// The position of the next step, from the current one on, that needs `value`.
+    pub fn next_use(&self, value: Value) -> Option<usize> {
+        let uses = &self.uses[value];
+        uses.get(uses.partition_point(|&position| position < self.now)).copied()
+    }
+
+    /// Whether a step after the current one needs `value`.
+    pub fn outlives_step(&self, value: Value) -> bool {
+        self.last_use(value).is_some_and(|last| last > self.now)
+    }
+
+    /// Whether `value` is in a register or in memory, and not only in a flag.
+    pub fn has(&self, value: Value) -> bool {
+        self.homes[value].is_some() || self.find(value).is_some()
+    }
+
+    /// A register that holds `value`; `rdx` only if no other does.
+    pub fn find(&self, value: Value) -> Option<Reg> {
+        let others = (0..16).map(Reg).filter(|&reg| reg != Reg::RDX);
+        others.chain([Reg::RDX]).find(|reg| self.holders[reg.0] == Some(value))
+    }
+
+    pub fn in_rdx(&self, value: Value) -> bool {
+        self.holders[Reg::RDX.0] == Some(value)
+    }
+
+    /// Whether `value` is in a register that the current step may overwrite for nothing.
+    pub fn is_expendable(&self, value: Value) -> bool {
+        self.find(value).is_some_and(|reg| self.may_overwrite(reg, value))
+    }
+
+    /// Records that `reg` now holds `value`, or nothing of use.
+    pub fn assign(&mut self, reg: Reg, value: Option<Value>) {
+        self.holders[reg.0] = value;
+    }
+
+    /// Lets the current step use `reg` for something else.
+    pub fn unlock(&mut self, reg: Reg) {
+        self.locked[reg.0] = false;
+    }
+
+    /// Records that `value` is word `index` at `pointer`.
+    pub fn set_home(&mut self, value: Value, pointer: Value, index: usize) {
+        self.homes[value] = Some(Home::Argument { pointer, index });
+    }
+
+    /// Fetches every value that a store to word `index` of some argument might destroy.
+    pub fn evacuate(&mut self, index: usize) {
+        for value in 0..self.homes.len() {
+            let at_risk = matches!(self.homes[value], Some(Home::Argument { index: at, .. }) if at == index);
+            if at_risk && self.next_use(value).is_some() {
+                self.register(value);
+                self.homes[value] = None;
+                self.locked = [false; 16];
+            }
+        }
+    }
+
+    /// `value` as an operand, wherever it is.
+    pub fn source(&mut self, value: Value) -> Source {
+        if let Some(reg) = self.find(value) {
+            return Source::Reg(self.lock(reg));
+        }
+        Source::Memory(match self.homes[value].expect("a live value is in a register or at home") {
+            Home::Argument { pointer, index } => Memory::At(self.register(pointer), index),
+            Home::Slot(slot) => Memory::Slot(slot),
+            Home::Constant(constant) => Memory::Constant(constant),
+        })
+    }
+
+    /// A register that holds `value`, for reading.
+    pub fn register(&mut self, value: Value) -> Reg {
+        if let Some(reg) = self.find(value) {
+            return self.lock(reg);
+        }
+        let reg = self.copy(value);
+        self.holders[reg.0] = Some(value);
+        reg
+    }
+
+    /// A register that holds `value`, for overwriting.
+    pub fn scratch_copy(&mut self, value: Value) -> Reg {
+        match self.find(value) {
+            Some(reg) if self.may_overwrite(reg, value) => self.lock(reg),
+            _ => self.copy(value),
+        }
+    }
+
+    /// Puts `value` in `rdx`, and what was there out of harm's way.
+    pub fn load_rdx(&mut self, value: Value) {
+        if !self.in_rdx(value) {
+            self.vacate_rdx();
+            self.move_into(Reg::RDX, value);
+            self.holders[Reg::RDX.0] = Some(value);
+        }
+        self.lock(Reg::RDX);
+    }
+
+    /// Claims `rdx` for a result.
+    pub fn vacate_rdx(&mut self) {
+        self.lock(Reg::RDX);
+        if let Some(value) = self.holders[Reg::RDX.0]
+            && self.next_use(value).is_some()
+            && !self.is_redundant(Reg::RDX, value)
+        {
+            let refuge = self.copy(value);
+            self.holders[refuge.0] = Some(value);
+            self.unlock(refuge);
+        }
+        self.holders[Reg::RDX.0] = None;
+    }
+
+    /// Claims a register whose contents may be destroyed.
+    pub fn allocate(&mut self) -> Reg {
+        let reg = self.choose();
+        if let Some(value) = self.holders[reg.0]
+            && self.next_use(value).is_some()
+            && !self.is_redundant(reg, value)
+        {
+            let slot = self.free_slot(value);
+            self.homes[value] = Some(Home::Slot(slot));
+            self.emit(Instruction::Store(Memory::Slot(slot), reg));
+        }
+        self.holders[reg.0] = None;
+        self.lock(reg)
+    }
+
+    /// Emits a move of `value` into `reg`.
+    pub fn move_into(&mut self, reg: Reg, value: Value) {
+        let instruction = match self.source(value) {
+            Source::Memory(Memory::Constant(small)) if u32::try_from(small).is_ok() => {
+                Instruction::MovImmediate(reg, small as u32)
+            }
+            source => Instruction::Mov(reg, source),
+        };
+        self.emit(instruction);
+    }
+
+    fn copy(&mut self, value: Value) -> Reg {
+        self.source(value);
+        let reg = self.allocate();
+        self.move_into(reg, value);
+        reg
+    }
+
+    fn lock(&mut self, reg: Reg) -> Reg {
+        self.locked[reg.0] = true;
+        reg
+    }
+
+    fn is_reserved(&self, reg: Reg) -> bool {
+        reg == Reg::RDX && self.now < self.rdx_reserved_until
+    }
+
+    fn may_overwrite(&self, reg: Reg, value: Value) -> bool {
+        let has_twin = || self.holders.iter().filter(|&&holder| holder == Some(value)).count() > 1;
+        let is_constant = matches!(self.homes[value], Some(Home::Constant(_)));
+        !self.is_reserved(reg) && (!self.outlives_step(value) || is_constant || has_twin())
+    }
+
+    /// Whether `value`, which is in `reg`, is somewhere else too.
+    fn is_redundant(&self, reg: Reg, value: Value) -> bool {
+        self.homes[value].is_some()
+            || (0..16).any(|other| other != reg.0 && self.holders[other] == Some(value))
+    }
+
+    /// The cheapest register to take: a free one, then a mere copy, then one that has to be saved on entry,
+    /// and last the one whose value is needed latest.
+    fn choose(&mut self) -> Reg {
+        let in_use = Reg::SCRATCH.iter().chain(&Reg::SAVED[..self.listing.saved_registers]);
+        let mut occupied = Vec::new();
+        for &reg in in_use.filter(|&&reg| !self.locked[reg.0] && !self.is_reserved(reg)) {
+            match self.holders[reg.0].and_then(|value| Some((self.next_use(value)?, value))) {
+                Some((next_use, value)) => occupied.push((next_use, self.is_redundant(reg, value), reg)),
+                None => return reg,
+            }
+        }
+        occupied.sort_by_key(|&(next_use, redundant, _)| Reverse((next_use, redundant)));
+        let unsaved = Reg::SAVED.get(self.listing.saved_registers);
+        let is_cheap = |&&(next_use, redundant, reg): &&(usize, bool, Reg)| {
+            let is_spilled =
+                self.holders[reg.0].is_some_and(|v| matches!(self.homes[v], Some(Home::Slot(_))));
+            redundant && next_use > self.now && !is_spilled
+        };
+        match (occupied.iter().find(is_cheap), unsaved) {
+            (Some(&(.., reg)), _) => reg,
+            (None, Some(&reg)) => {
+                self.listing.saved_registers += 1;
+                reg
+            }
+            (None, None) => occupied[self.spill_rank.min(occupied.len() - 1)].2,
+        }
+    }
+
+    /// Gives `value` a slot that nothing else needs.
+    fn free_slot(&mut self, value: Value) -> usize {
+        let free = self.slot_holders.iter().position(|&holder| self.next_use(holder).is_none());
+        let slot = free.unwrap_or(self.slot_holders.len());
+        self.slot_holders.resize(self.slot_holders.len().max(slot + 1), value);
+        self.slot_holders[slot] = value;
+        self.listing.slots = self.slot_holders.len();
+        slot
+    }
+}

@@ -1,0 +1,334 @@
+//! Chooses the instructions for each step.
+//!
+//! Every template works in the same order: make the flags ready, then the operands, which takes only
+//! moves, and then emit the instruction and record where its results are.
+//! Start at [`select`].
+
+use limbsmith_ir::kernel::Logic;
+
+use crate::flags::Flags;
+use crate::instruction::{Alu, Direction, Flag, Instruction, Listing, Memory, Reg, Source};
+use crate::program::{Kind, Program, Step, Value};
+use crate::registers::Registers;
+
+/// Translates the steps of `program`, in their order.
+pub fn select(program: &Program) -> Listing {
+    let registers = Registers::new(program);
+    let chain_ends = chain_ends(program, &registers);
+    let mut selector = Selector { program, registers, flags: Flags::default(), chain_ends, now: 0 };
+    let mut phase = 0;
+    for (position, step) in program.steps.iter().enumerate() {
+        if step.phase > phase && !matches!(step.kind, Kind::Store(_)) {
+            phase = step.phase;
+            let listing = &mut selector.registers.listing;
+            listing.comments.push((listing.instructions.len(), program.comments[phase - 1].to_owned()));
+        }
+        selector.now = position;
+        selector.registers.begin(position, step.choice.spill_rank);
+        selector.step(step);
+    }
+    selector.registers.listing
+}
+
+/// For each step, the position of the last step that depends on it through carries alone.
+fn chain_ends(program: &Program, registers: &Registers) -> Vec<usize> {
+    let mut ends: Vec<usize> = (0..program.steps.len()).collect();
+    for (position, step) in program.steps.iter().enumerate().rev() {
+        if let Some(user) = step.bit_out.and_then(|bit| registers.last_use(bit)) {
+            ends[position] = if program.steps[user].bit_in == step.bit_out { ends[user] } else { user };
+        }
+    }
+    ends
+}
+
+struct Selector<'a> {
+    program: &'a Program<'a>,
+    registers: Registers,
+    flags: Flags,
+    chain_ends: Vec<usize>,
+    now: usize,
+}
+
+impl Selector<'_> {
+    fn step(&mut self, step: &Step) {
+        (0..step.choice.padding).for_each(|_| self.registers.emit(Instruction::Nop));
+        step.inputs.iter().for_each(|&input| self.flags.save(&mut self.registers, input));
+        let [a, b] = step.inputs;
+        match step.kind {
+            Kind::Load(index) => {
+                step.word_out.iter().for_each(|&word| self.registers.set_home(word, a, index))
+            }
+            Kind::Store(index) => {
+                self.registers.evacuate(index);
+                let (pointer, value) = (self.registers.register(a), self.registers.register(b));
+                self.registers.emit(Instruction::Store(Memory::At(pointer, index), value));
+            }
+            Kind::Add => self.add(step),
+            Kind::Sub => self.sub(step),
+            Kind::Mul => self.mul(step),
+            Kind::ShiftLeft(bits) => {
+                self.unary(step, a, |reg| Instruction::Shift(Direction::Left, reg, bits))
+            }
+            Kind::ShiftRight(bits) => {
+                self.unary(step, a, |reg| Instruction::Shift(Direction::Right, reg, bits))
+            }
+            Kind::Funnel(bits) => self.funnel(step, bits),
+            Kind::Logic(Logic::And) => self.alu(step, Alu::And, self.commute(step)),
+            Kind::Logic(Logic::Or) => self.alu(step, Alu::Or, self.commute(step)),
+            Kind::Logic(Logic::Xor) => self.alu(step, Alu::Xor, self.commute(step)),
+            Kind::Not => {
+                let reg = self.registers.scratch_copy(a);
+                self.finish(step, reg, Instruction::Not(reg));
+            }
+            Kind::Mask => self.mask(step),
+            Kind::Select => self.conditional_move(step),
+            Kind::TestBit(index) => self.test(step, |reg| Instruction::TestBit(reg, index)),
+            Kind::Condition => self.test(step, Instruction::TestInt),
+            Kind::IsZero => self.test(step, |reg| Instruction::AluImmediate(Alu::Cmp, reg, 1)),
+            Kind::Return if self.registers.find(a) == Some(Reg::RAX) => {}
+            Kind::Return => self.registers.move_into(Reg::RAX, a),
+        }
+    }
+
+    fn add(&mut self, step: &Step) {
+        let flag = match (step.bit_in, step.bit_out) {
+            (Some(bit), _) => self.flags.fetch(&mut self.registers, bit),
+            (None, None) if self.flags.any_busy(&self.registers) || step.choice.other_template => {
+                let [a, b] = step.inputs.map(|input| self.registers.register(input));
+                let reg = self.result_register(step.inputs);
+                return self.finish(step, reg, Instruction::Lea(reg, a, b, 1));
+            }
+            (None, _) => match self.start_chain(step) {
+                Some(flag) => flag,
+                None => return self.alu(step, Alu::Add, self.commute(step)),
+            },
+        };
+        let spares_overflow = self.flags.is_busy(&self.registers, Flag::Overflow)
+            || self.flags.is_clear(Flag::Overflow) && self.overlapping_chain().is_some();
+        if flag == Flag::Carry && !spares_overflow && !step.choice.other_template {
+            return self.alu(step, Alu::Adc, self.commute(step));
+        }
+        self.flags.release(&mut self.registers, flag);
+        let [target, other] = self.commute(step);
+        let source = self.operand(step, other);
+        let reg = self.registers.scratch_copy(target);
+        self.finish(step, reg, Instruction::AddWith(flag, reg, source));
+        self.flags.assign(flag, step.bit_out);
+    }
+
+    /// Finds and clears a flag for a new chain, unless the chain has both flags to itself.
+    ///
+    /// Of two chains, the one that ends last gets CF, where it can finish with plain `adc`.
+    fn start_chain(&mut self, step: &Step) -> Option<Flag> {
+        let busy = Flag::BOTH.map(|flag| self.flags.is_busy(&self.registers, flag));
+        let flag = match (busy, self.overlapping_chain()) {
+            ([false, false], None) if !step.choice.other_flag => return None,
+            ([false, false], next) => {
+                let ends_first = next.is_some_and(|next| self.chain_ends[next] > self.chain_ends[self.now]);
+                let flag = if ends_first != step.choice.other_flag { Flag::Overflow } else { Flag::Carry };
+                self.flags.clear(&mut self.registers, flag, self.program.zero);
+                flag
+            }
+            ([false, true], _) => Flag::Carry,
+            ([true, _], _) => Flag::Overflow,
+        };
+        if !self.flags.is_clear(flag) {
+            self.flags.clear(&mut self.registers, flag, self.program.zero);
+        }
+        Some(flag)
+    }
+
+    /// The next chain of additions to start before the current step's chain ends.
+    fn overlapping_chain(&self) -> Option<usize> {
+        (self.now + 1..self.chain_ends[self.now]).find(|&position| {
+            let step = &self.program.steps[position];
+            step.kind == Kind::Add && step.bit_in.is_none() && step.bit_out.is_some()
+        })
+    }
+
+    fn sub(&mut self, step: &Step) {
+        let [a, b] = step.inputs;
+        match step.bit_in {
+            Some(bit) => {
+                self.flags.restore(&mut self.registers, bit);
+                self.alu(step, Alu::Sbb, [a, b]);
+            }
+            None if a == self.program.zero => self.unary(step, b, Instruction::Neg),
+            None => self.alu(step, if step.word_out.is_some() { Alu::Sub } else { Alu::Cmp }, [a, b]),
+        }
+    }
+
+    fn mul(&mut self, step: &Step) {
+        if step.high_out.is_none() && !self.flags.any_busy(&self.registers) && !step.choice.other_template {
+            return self.low_product(step);
+        }
+        let [implicit, explicit] = self.factor_roles(step);
+        self.registers.load_rdx(implicit);
+        let mut source = self.registers.source(explicit);
+        let low = self.result_register([explicit; 2]);
+        // A separate load costs Intel's cores no more than a memory operand, and AMD's run rows of
+        // products markedly faster with it.
+        if matches!(source, Source::Memory(_)) && !step.choice.other_load {
+            self.registers.emit(Instruction::Mov(low, source));
+            source = Source::Reg(low);
+        }
+        let high = self.registers.allocate();
+        self.finish(step, low, Instruction::Mulx(high, low, source));
+        self.registers.assign(high, step.high_out);
+    }
+
+    /// The factor for `rdx`, and the other: the one that is there already, or that the next product shares.
+    fn factor_roles(&self, step: &Step) -> [Value; 2] {
+        let [a, b] = step.inputs;
+        let next = self.program.steps[self.now + 1..].iter().find(|step| step.high_out.is_some());
+        let merit =
+            |value| (self.registers.in_rdx(value), next.is_some_and(|next| next.inputs.contains(&value)));
+        if (merit(b) > merit(a)) != step.choice.swap_operands { [b, a] } else { [a, b] }
+    }
+
+    fn low_product(&mut self, step: &Step) {
+        self.flags.release_both(&mut self.registers);
+        let [target, other] = self.commute(step);
+        if let Some(immediate) = self.immediate(other) {
+            let source = self.registers.source(target);
+            let reg = self.result_register([target; 2]);
+            self.finish(step, reg, Instruction::ImulImmediate(reg, source, immediate));
+        } else if self.is_next_multiplier(step) {
+            self.registers.load_rdx(target);
+            if self.registers.outlives_step(target) || target == other {
+                self.registers.vacate_rdx();
+            }
+            let source = self.registers.source(other);
+            self.finish(step, Reg::RDX, Instruction::Imul(Reg::RDX, source));
+        } else {
+            let source = self.registers.source(other);
+            let reg = self.registers.scratch_copy(target);
+            self.finish(step, reg, Instruction::Imul(reg, source));
+        }
+    }
+
+    /// Whether the very next step takes the result of `step` as the first factor of a full product.
+    fn is_next_multiplier(&self, step: &Step) -> bool {
+        let next = self.program.steps.get(self.now + 1);
+        next.is_some_and(|next| next.high_out.is_some() && Some(next.inputs[0]) == step.word_out)
+    }
+
+    fn funnel(&mut self, step: &Step, bits: u32) {
+        self.flags.release_both(&mut self.registers);
+        let [low, high] = step.inputs;
+        // `shr` and `lea` beat a double shift everywhere, where the scale of `lea` reaches.
+        let scalable = bits >= 61;
+        if scalable != step.choice.other_template && low != high {
+            let upper =
+                if scalable { self.registers.register(high) } else { self.registers.scratch_copy(high) };
+            let reg = self.registers.scratch_copy(low);
+            self.registers.emit(Instruction::Shift(Direction::Right, reg, bits));
+            if !scalable {
+                self.registers.emit(Instruction::Shift(Direction::Left, upper, 64 - bits));
+                self.registers.assign(upper, None);
+            }
+            return self.finish(
+                step,
+                reg,
+                Instruction::Lea(reg, reg, upper, if scalable { 1 << (64 - bits) } else { 1 }),
+            );
+        }
+        let [target, other] = self.commute(step);
+        let (other, reg) = (self.registers.register(other), self.registers.scratch_copy(target));
+        let (direction, bits) =
+            if target == low { (Direction::Right, bits) } else { (Direction::Left, 64 - bits) };
+        self.finish(step, reg, Instruction::DoubleShift(direction, reg, other, bits));
+    }
+
+    fn mask(&mut self, step: &Step) {
+        let bit = step.bit_in.expect("a mask has a bit");
+        if self.flags.find(bit) != Some(Flag::Carry) {
+            self.flags.save(&mut self.registers, bit);
+            return self.unary(step, bit, Instruction::Neg);
+        }
+        self.flags.release_both(&mut self.registers);
+        let reg = self.registers.allocate();
+        self.finish(step, reg, Instruction::Alu(Alu::Sbb, reg, Source::Reg(reg)));
+    }
+
+    fn conditional_move(&mut self, step: &Step) {
+        let flag = self.flags.fetch(&mut self.registers, step.bit_in.expect("a selection has a bit"));
+        let [target, other] = self.commute(step);
+        let source = self.operand(step, other);
+        let reg = self.registers.scratch_copy(target);
+        self.finish(step, reg, Instruction::MoveIf(flag, other == step.inputs[0], reg, source));
+    }
+
+    /// An instruction that only reads the input, and leaves its answer in CF.
+    fn test(&mut self, step: &Step, instruction: impl FnOnce(Reg) -> Instruction) {
+        self.flags.release_both(&mut self.registers);
+        let reg = self.registers.register(step.inputs[0]);
+        self.registers.emit(instruction(reg));
+        self.flags.assign(Flag::Carry, step.bit_out);
+    }
+
+    /// An instruction that changes `input` in place and overwrites the flags.
+    fn unary(&mut self, step: &Step, input: Value, instruction: impl FnOnce(Reg) -> Instruction) {
+        self.flags.release_both(&mut self.registers);
+        let reg = self.registers.scratch_copy(input);
+        self.finish(step, reg, instruction(reg));
+        self.flags.assign(Flag::Carry, step.bit_out);
+    }
+
+    /// `target op other`, which overwrites the flags.
+    fn alu(&mut self, step: &Step, op: Alu, [target, other]: [Value; 2]) {
+        self.flags.release_both(&mut self.registers);
+        let operand = self.immediate(other).ok_or_else(|| self.operand(step, other));
+        let reg = if op == Alu::Cmp {
+            self.registers.register(target)
+        } else {
+            self.registers.scratch_copy(target)
+        };
+        self.registers.emit(match operand {
+            Ok(immediate) => Instruction::AluImmediate(op, reg, immediate),
+            Err(source) => Instruction::Alu(op, reg, source),
+        });
+        if op != Alu::Cmp {
+            self.registers.assign(reg, step.word_out);
+        }
+        self.flags.assign(Flag::Carry, step.bit_out);
+    }
+
+    /// The inputs of a step that may overwrite either: first the one that is cheaper to overwrite.
+    fn commute(&self, step: &Step) -> [Value; 2] {
+        let [a, b] = step.inputs;
+        let merit = |value: Value| {
+            let is_variable = self.program.constants[value].is_none();
+            (is_variable, self.registers.is_expendable(value), self.registers.find(value).is_none())
+        };
+        if (merit(b) > merit(a)) != step.choice.swap_operands { [b, a] } else { [a, b] }
+    }
+
+    /// `value` as the second operand of an instruction.
+    fn operand(&mut self, step: &Step, value: Value) -> Source {
+        if step.choice.other_load {
+            Source::Reg(self.registers.register(value))
+        } else {
+            self.registers.source(value)
+        }
+    }
+
+    /// `value`, if it is a constant that an instruction can hold.
+    fn immediate(&self, value: Value) -> Option<i32> {
+        i32::try_from(self.program.constants[value]?.cast_signed()).ok()
+    }
+
+    /// A register for the result of an instruction that reads `inputs` before it writes.
+    fn result_register(&mut self, inputs: [Value; 2]) -> Reg {
+        match inputs.into_iter().find(|&input| self.registers.is_expendable(input)) {
+            Some(input) => self.registers.scratch_copy(input),
+            None => self.registers.allocate(),
+        }
+    }
+
+    /// Emits the instruction that leaves the result of `step` in `reg`.
+    fn finish(&mut self, step: &Step, reg: Reg, instruction: Instruction) {
+        self.registers.emit(instruction);
+        self.registers.assign(reg, step.word_out);
+    }
+}
