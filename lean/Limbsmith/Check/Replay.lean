@@ -170,7 +170,7 @@ def Certificate.replay (cx : Context) (goals : List (Condition Nat)) : Certifica
     if (k.facts.get i).any fun f => f.high < f.low then .ok () else .error "the case is not empty"
   | .split steps i threshold below above, k => do
     let k ← applySteps cx steps 0 k
-    let some f := k.facts.get i | .error "the fact to split is missing"
+    let some f := (k.facts.get i).filter (·.poly.usesOnlyBelow k.varCount) | .error "the fact to split is missing"
     (below.replay cx goals (k.addFact { f with high := threshold })).mapError ("in the lower case, " ++ ·)
     (above.replay cx goals (k.addFact { f with low := threshold + 1 })).mapError ("in the upper case, " ++ ·)
 

@@ -1,0 +1,98 @@
+//! Runs one instruction on the processor, from any state.
+//!
+//! A signal handler loads the state with the trap flag set. The processor traps after one instruction, and
+//! the same handler reads the new state and puts the test's own back. So jumps and any `rsp` are safe.
+
+use std::ffi::{c_int, c_void};
+use std::sync::Mutex;
+
+use libc::{REG_EFL, REG_R8, REG_RAX, REG_RBP, REG_RBX, REG_RCX, REG_RDI, REG_RDX, REG_RIP, REG_RSI, REG_RSP};
+use limbsmith_checker::model::State;
+
+const PAGE: usize = 4096;
+const TRAP_FLAG: i64 = 1 << 8;
+/// The positions in `rflags` of the flags of a [`State`].
+const FLAG_BITS: [u32; 4] = [0, 6, 7, 11];
+
+/// The slot of a register in the kernel's context.
+fn slot(register: usize) -> usize {
+    let old = [REG_RAX, REG_RCX, REG_RDX, REG_RBX, REG_RSP, REG_RBP, REG_RSI, REG_RDI];
+    old.get(register).map_or_else(|| REG_R8 as usize + register - 8, |&slot| slot as usize)
+}
+
+struct Job {
+    state: State,
+    /// The test's own registers, while the instruction runs.
+    resume: Option<[i64; 23]>,
+}
+
+/// Never locked when a trap arrives.
+static JOB: Mutex<Option<Job>> = Mutex::new(None);
+
+extern "C" fn on_trap(_: c_int, _: *mut libc::siginfo_t, context: *mut c_void) {
+    // SAFETY: with SA_SIGINFO the kernel passes a context that is ours until we return.
+    let context = unsafe { &mut (*context.cast::<libc::ucontext_t>()).uc_mcontext.gregs };
+    let mut job = JOB.lock().unwrap();
+    let Job { state, resume } = job.as_mut().unwrap();
+    if let Some(own) = resume.take() {
+        state.pc = context[REG_RIP as usize] as u64;
+        state.registers = std::array::from_fn(|register| context[slot(register)] as u64);
+        state.flags = FLAG_BITS.map(|bit| Some(context[REG_EFL as usize] >> bit & 1 == 1));
+        *context = own;
+    } else {
+        *resume = Some(*context);
+        context[REG_RIP as usize] = state.pc as i64;
+        for (register, value) in state.registers.iter().enumerate() {
+            context[slot(register)] = *value as i64;
+        }
+        let flags = FLAG_BITS.iter().zip(state.flags).map(|(bit, flag)| i64::from(flag.unwrap()) << bit);
+        context[REG_EFL as usize] = TRAP_FLAG | flags.sum::<i64>();
+    }
+}
+
+/// A page of code and data, at an address that fits in a displacement.
+pub struct Processor {
+    page: *mut u8,
+}
+
+impl Processor {
+    /// Takes over `SIGTRAP`. Make only one.
+    pub fn new() -> Self {
+        let stack = vec![0u8; 1 << 18].leak();
+        let stack = libc::stack_t { ss_sp: stack.as_mut_ptr().cast(), ss_flags: 0, ss_size: stack.len() };
+        // SAFETY: the stack is never freed, the handler has the signature that SA_SIGINFO asks for, and the
+        // mapping is new.
+        let page = unsafe {
+            let mut action: libc::sigaction = std::mem::zeroed();
+            action.sa_sigaction = on_trap as *const () as usize;
+            action.sa_flags = libc::SA_SIGINFO | libc::SA_ONSTACK;
+            assert_eq!(libc::sigaltstack(&stack, std::ptr::null_mut()), 0);
+            assert_eq!(libc::sigaction(libc::SIGTRAP, &action, std::ptr::null_mut()), 0);
+            let access = libc::PROT_READ | libc::PROT_WRITE | libc::PROT_EXEC;
+            libc::mmap(std::ptr::null_mut(), PAGE, access, libc::MAP_PRIVATE | libc::MAP_ANONYMOUS | libc::MAP_32BIT, -1, 0)
+        };
+        assert_ne!(page, libc::MAP_FAILED);
+        Self { page: page.cast() }
+    }
+
+    /// Where the memory of every state must start.
+    pub fn start(&self) -> u64 {
+        self.page as u64
+    }
+
+    /// # Safety
+    ///
+    /// The instruction must change only general registers, arithmetic flags and the state's own memory.
+    pub unsafe fn step(&mut self, before: &State) -> State {
+        assert_eq!(before.start, self.start());
+        *JOB.lock().unwrap() = Some(Job { state: before.clone(), resume: None });
+        let len = before.memory.len().min(PAGE);
+        // SAFETY: the page is ours, and the handler restores every register after the one instruction.
+        let memory = unsafe {
+            self.page.copy_from(before.memory.as_ptr(), len);
+            std::arch::asm!("int3");
+            std::slice::from_raw_parts(self.page, len).to_vec()
+        };
+        State { memory, ..JOB.lock().unwrap().take().unwrap().state }
+    }
+}

@@ -1,0 +1,43 @@
+import Lean
+import Examples
+import Limbsmith
+import Linked
+/-! Fails if any declaration of this package rests on more than the three standard axioms, or could run as
+other code than was proved. Run it with `lake env lean Audit.lean`, after `lake build`. -/
+open Lean
+
+def standardAxioms : List Name := [``propext, ``Classical.choice, ``Quot.sound]
+
+/-- What is wrong with one declaration. Compiler lemmas are theorems, so their axioms are checked too. -/
+def faults (name : Name) : MetaM (List String) := do
+  let env ← getEnv
+  let info ← getConstInfo name
+  -- Lean compiles a recursive definition through a twin that it writes itself.
+  if Compiler.isUnsafeRecName? name |>.any env.contains then
+    if (← findDeclarationRangesCore? name).isNone then return []
+  let axioms := (← collectAxioms name).toList.filter (· ∉ standardAxioms)
+  let tests := [
+    (info.isUnsafe || info.isPartial, "is not checked by the kernel"),
+    (info matches .opaqueInfo _, "is opaque"),
+    ((Compiler.getImplementedBy? env name).isSome, "runs as another definition"),
+    (isExtern env name, "runs as foreign code")]
+  return axioms.map (s!"rests on {·}") ++ (tests.filter (·.1)).map (·.2)
+
+run_meta do
+  -- The audit must be able to fail: each of these is in Lean's core, and has one of the faults.
+  for known in [``sorryAx, ``unsafeCast, ``Array.mapM, ``Nat.add] do
+    if (← faults known).isEmpty then throwError "the audit misses {known}"
+  let env ← getEnv
+  let mut count := 0
+  for (module, data) in env.header.moduleNames.zip env.header.moduleData do
+    if module.getRoot ∈ [`Limbsmith, `Linked, `Examples] then
+      for name in data.constNames do
+        count := count + 1
+        for fault in ← faults name do logError m!"{name} {fault}"
+  logInfo m!"audited {count} declarations"
+
+/-- info: 'Limbsmith.checkMachineCode_sound' depends on axioms: [propext, Classical.choice, Quot.sound] -/
+#guard_msgs in #print axioms Limbsmith.checkMachineCode_sound
+
+/-- info: 'Limbsmith.checkKernel_sound' depends on axioms: [propext, Classical.choice, Quot.sound] -/
+#guard_msgs in #print axioms Limbsmith.checkKernel_sound

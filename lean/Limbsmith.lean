@@ -1,0 +1,23 @@
+import Limbsmith.Proof.Check
+/-! # What acceptance means
+
+The statements use only the checker and the definitions in `Limbsmith/Spec`. `Examples.lean` has code that
+is accepted and states that meet the preconditions; `Audit.lean` checks the axioms. -/
+namespace Limbsmith
+
+/-- Accepted bytes, loaded anywhere and called as the operation's contract allows, return without a fault.
+The output is valid and has the right value, also where it is one of the inputs. No other memory changes
+but the stack frame, the callee-saved registers are kept, and the instructions fetched and addresses touched
+are the same for all secrets. -/
+theorem checkMachineCode_sound {F : Layout} {op : Operation} {image : X86.Image} {certificates : List Certificate}
+    (accepted : checkMachineCode F op image certificates = .ok ()) :
+    ∀ usage ∈ op.usages, X86.Meets image (usage.contract F) :=
+  checkUsages_sound X86.Image.problem_sound accepted
+
+/-- The same for a portable kernel, which has no branches, stack or registers to speak of. -/
+theorem checkKernel_sound {F : Layout} {op : Operation} {kernel : Kernel} {certificates : List Certificate}
+    (accepted : checkKernel F op kernel certificates = .ok ()) :
+    ∀ usage ∈ op.usages, kernel.Meets (usage.contract F) :=
+  checkUsages_sound Kernel.problem_sound accepted
+
+end Limbsmith

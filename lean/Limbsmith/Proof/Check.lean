@@ -1,0 +1,25 @@
+import Limbsmith.Check
+import Limbsmith.Proof.Field
+import Limbsmith.Proof.Kernel
+import Limbsmith.Proof.Replay
+import Limbsmith.Proof.X86
+/-! Joins lifting, replay and the field's claims. -/
+namespace Limbsmith
+
+theorem checkUsages_sound {F : Layout} {lift : Lifter} {Meets : Contract → Prop} {usages : List Usage}
+    {certificates : List Certificate}
+    (liftSound : ∀ {c claim problem}, lift c claim = .ok problem → problem.Valid → claim.Implies c → Meets c)
+    (accepted : checkUsages F lift usages certificates = .ok ()) : ∀ usage ∈ usages, Meets (usage.contract F) := by
+  fun_induction checkUsages F lift usages certificates with
+  | case1 => simp
+  | case2 usage _ _ _ ih =>
+    simp only [bind_eq_ok, mapError_eq_ok, Usage.problem] at accepted
+    obtain ⟨problem, lifted, _, replayed, others⟩ := accepted
+    split at lifted
+    next usable =>
+      exact List.forall_mem_cons.2
+        ⟨liftSound lifted (Problem.replay_sound replayed) (usage.claim_implies usable), ih others⟩
+    contradiction
+  | case3 => contradiction
+
+end Limbsmith

@@ -1,0 +1,213 @@
+import Limbsmith.Check.Replay
+import Limbsmith.Proof.Bits
+import Limbsmith.Proof.Poly
+import Limbsmith.Proof.Problem
+import Limbsmith.Proof.Trie
+/-! Each rule of a certificate keeps what is known true. `ρ` gives each variable of the proof its value. -/
+namespace Limbsmith
+variable {ν ρ : Nat → Int} {k : Knowledge} {cx : Context}
+
+def Fact.Holds (f : Fact) (ρ : Nat → Int) : Prop := f.low ≤ f.poly.eval ρ ∧ f.poly.eval ρ ≤ f.high
+
+def Finding.Holds (ν ρ : Nat → Int) : Finding → Prop
+  | .value n p => p.eval ρ = ν n
+  | .facts fs => ∀ f ∈ fs, f.Holds ρ
+
+structure Knowledge.Holds (k : Knowledge) (ν ρ : Nat → Int) : Prop where
+  values : k.values.All fun n p => p.eval ρ = ν n
+  facts : k.facts.All fun _ f => f.Holds ρ
+
+structure Context.Holds (cx : Context) (ν : Nat → Int) : Prop where
+  nodes : cx.nodes.All fun n node => ν n = node.eval ν
+  hypotheses : AllHold ν cx.hypotheses
+
+private theorem mul_between {c x low high : Int} (h : low ≤ x ∧ x ≤ high) :
+    (0 ≤ c → c * low ≤ c * x ∧ c * x ≤ c * high) ∧ (c ≤ 0 → c * high ≤ c * x ∧ c * x ≤ c * low) :=
+  ⟨fun hc => ⟨Int.mul_le_mul_of_nonneg_left h.1 hc, Int.mul_le_mul_of_nonneg_left h.2 hc⟩,
+   fun hc => ⟨Int.mul_le_mul_of_nonpos_left hc h.2, Int.mul_le_mul_of_nonpos_left hc h.1⟩⟩
+
+theorem Fact.scale_holds {f : Fact} (c : Int) (h : f.Holds ρ) : (f.scale c).Holds ρ := by
+  have := mul_between (c := c) h
+  unfold scale; split <;> simp only [Holds, Poly.eval_scale] <;> omega
+
+theorem Fact.sum_holds {fs : List Fact} (h : ∀ f ∈ fs, f.Holds ρ) : (sum fs).Holds ρ := by
+  simp only [sum, Holds, Poly.eval_sum] at *
+  induction fs with
+  | nil => simp
+  | cons f fs ih =>
+    obtain ⟨first, others⟩ := List.forall_mem_cons.1 h
+    have := ih others
+    simp only [List.map_cons, List.sum_cons]
+    omega
+
+theorem Poly.eval_modestProduct {p q r : Poly} (h : p.modestProduct q = some r) :
+    r.eval ρ = p.eval ρ * q.eval ρ := by
+  simp only [modestProduct, Option.ite_none_right_eq_some, Option.some.injEq] at h
+  rw [← h.2, eval_mul]
+
+theorem Fact.product_holds {f g r : Fact} (h : f.product g = some r) (hf : f.Holds ρ) (hg : g.Holds ρ) :
+    r.Holds ρ := by
+  simp only [product, bind, Option.bind_eq_some_iff, Option.ite_none_right_eq_some, Option.some.injEq] at h
+  obtain ⟨p, hp, -, rfl⟩ := h
+  have middle := mul_between (c := g.poly.eval ρ) hf
+  have low := mul_between (c := f.low) hg
+  have high := mul_between (c := f.high) hg
+  simp only [Int.mul_comm (g.poly.eval ρ)] at middle
+  simp only [Holds, Poly.eval_modestProduct hp]
+  omega
+
+namespace Knowledge
+
+theorem Holds.addFact {f : Fact} (h : k.Holds ν ρ) (hf : f.Holds ρ) : (k.addFact f).Holds ν ρ :=
+  ⟨h.values, h.facts.set hf⟩
+
+theorem Holds.record {finding : Finding} (h : k.Holds ν ρ) (hf : finding.Holds ν ρ) :
+    (k.record finding).Holds ν ρ := by
+  cases finding with
+  | value n p => exact ⟨h.values.set hf, h.facts⟩
+  | facts fs => exact List.foldlRecOn (motive := (Holds · ν ρ)) fs _ h fun _ h f mem => h.addFact (hf f mem)
+
+@[simp] theorem varCount_record (finding : Finding) : (k.record finding).varCount = k.varCount := by
+  cases finding with
+  | value => rfl
+  | facts fs => exact List.foldlRecOn (motive := fun k' => varCount k' = k.varCount) fs _ rfl fun _ h _ _ => h
+
+theorem Holds.scaledFacts {terms : List (Nat × Int)} {fs : List Fact} (h : k.Holds ν ρ)
+    (found : k.scaledFacts terms = some fs) : ∀ f ∈ fs, f.Holds ρ := by
+  induction terms generalizing fs with
+  | nil => cases found; simp
+  | cons term rest ih =>
+    simp only [Knowledge.scaledFacts, bind, Option.bind_eq_some_iff, Option.some.injEq] at found
+    obtain ⟨f, hf, _, others, rfl⟩ := found
+    exact List.forall_mem_cons.2 ⟨Fact.scale_holds _ (h.facts _ f hf), ih others⟩
+
+theorem Holds.combine {reason : Reason} {f : Fact} (h : k.Holds ν ρ) (found : k.combine reason = some f) :
+    f.Holds ρ := by
+  obtain ⟨_, scaled, rfl⟩ := Option.map_eq_some_iff.1 found
+  exact Fact.sum_holds (h.scaledFacts scaled)
+
+theorem Holds.bound {reason : Reason} {target : Poly} {f : Fact} (h : k.Holds ν ρ)
+    (found : k.bound target reason = some f) : f.poly = target ∧ f.Holds ρ := by
+  simp only [Knowledge.bound, bind, Option.bind_eq_some_iff, Option.ite_none_right_eq_some,
+    Option.some.injEq] at found
+  obtain ⟨sum, combined, offset, constant, positive, rfl⟩ := found
+  have ⟨low, high⟩ := h.combine combined
+  have equal := Poly.eval_of_asConst (ρ := ρ) constant
+  simp only [Poly.eval_sub, Poly.eval_scale] at equal
+  refine ⟨rfl, Int.neg_le_of_neg_le ?_, ?_⟩ <;> apply Int.le_ediv_of_mul_le positive <;> grind
+
+theorem Holds.shows {reason : Reason} {target : Poly} {low high : Int} (h : k.Holds ν ρ)
+    (shown : k.shows reason target low high) : low ≤ target.eval ρ ∧ target.eval ρ ≤ high := by
+  simp only [Knowledge.shows, Option.any_eq_true, Bool.and_eq_true, decide_eq_true_eq] at shown
+  obtain ⟨f, found, _⟩ := shown
+  obtain ⟨rfl, _, _⟩ := h.bound found
+  omega
+
+theorem Holds.evaluate {node : Node} {p : Poly} (h : k.Holds ν ρ) (found : k.evaluate node = some p) :
+    p.eval ρ = node.eval ν := by
+  cases node <;>
+    simp only [Knowledge.evaluate, bind, Option.bind_eq_some_iff, Option.some.injEq, reduceCtorEq] at found
+  case const => simp [← found, Node.eval]
+  case add | sub =>
+    obtain ⟨x, hx, y, hy, rfl⟩ := found
+    simp [Node.eval, h.values _ x hx, h.values _ y hy]
+  case mul =>
+    obtain ⟨x, hx, y, hy, product⟩ := found
+    simp [Node.eval, Poly.eval_modestProduct product, h.values _ x hx, h.values _ y hy]
+  case and =>
+    obtain ⟨x, hx, _, cx, y, hy, _, cy, rfl⟩ := found
+    simp [Node.eval, ← h.values _ x hx, ← h.values _ y hy, Poly.eval_of_asConst cx, Poly.eval_of_asConst cy]
+
+theorem Holds.divides {a d : Nat} {q r : Poly} {equation range : Reason} (h : k.Holds ν ρ)
+    (shown : k.divides a d q r equation range) : ν a / d = q.eval ρ ∧ ν a % d = r.eval ρ := by
+  simp only [Knowledge.divides, Option.any_eq_true, Bool.and_eq_true] at shown
+  obtain ⟨p, hp, equal, within⟩ := shown
+  have equal := h.shows equal
+  have within := h.shows within
+  simp only [Poly.eval_sub, Poly.eval_scale, h.values _ p hp] at equal
+  exact (Int.ediv_emod_unique (by omega)).2 (by omega)
+
+theorem Holds.masked {x y : Nat} {bit p : Poly} {r₁ r₂ r₃ : Reason} (h : k.Holds ν ρ)
+    (found : k.masked x y bit r₁ r₂ r₃ = some p) : p.eval ρ = wordAnd (ν x) (ν y) := by
+  simp only [Knowledge.masked, bind, Option.bind_eq_some_iff, Option.ite_none_right_eq_some,
+    Bool.and_eq_true] at found
+  obtain ⟨mask, hx, word, hy, ⟨⟨equal, isBit⟩, isWord⟩, product⟩ := found
+  have equal := h.shows equal
+  simp only [Poly.eval_sub, Poly.eval_scale, h.values _ mask hx, wordMax] at equal
+  rw [show ν x = (2 ^ 64 - 1) * bit.eval ρ by omega, ← h.values _ word hy, Poly.eval_modestProduct product,
+    wordAnd_mask (h.shows isBit) (h.shows isWord)]
+
+end Knowledge
+
+theorem Rule.apply_holds {rule : Rule} {finding : Finding} (hcx : cx.Holds ν) (h : k.Holds ν ρ)
+    (found : rule.apply cx k = some finding) : finding.Holds ν ρ := by
+  cases rule <;> simp only [apply, bind, Option.bind_eq_some_iff, Option.ite_none_right_eq_some,
+    Option.some.injEq] at found
+  case evaluate n =>
+    obtain ⟨node, hn, p, hp, rfl⟩ := found
+    exact (h.evaluate hp).trans (hcx.nodes n node hn).symm
+  case quotient n _ _ _ _ =>
+    split at found <;> simp only [Option.ite_none_right_eq_some, Option.some.injEq, reduceCtorEq] at found
+    next hn => obtain ⟨shown, rfl⟩ := found; exact ((hcx.nodes n _ hn).trans (h.divides shown).1).symm
+    next hn => obtain ⟨shown, rfl⟩ := found; exact ((hcx.nodes n _ hn).trans (h.divides shown).2).symm
+  case replace n _ _ =>
+    obtain ⟨p, hp, shown, rfl⟩ := found
+    have := h.shows shown
+    simp only [Poly.eval_sub, h.values n p hp, Finding.Holds] at *
+    omega
+  case mask n _ _ _ _ _ =>
+    split at found
+    next hn =>
+      obtain ⟨p, masked, rfl⟩ := Option.map_eq_some_iff.1 found
+      rw [Finding.Holds, hcx.nodes n _ hn, Node.eval]
+      split at masked
+      · rw [h.masked masked, wordAnd_comm]
+      · exact h.masked masked
+    contradiction
+  case andBounds n _ _ =>
+    split at found
+    next hn =>
+      simp only [Option.bind_eq_some_iff, Option.ite_none_right_eq_some, Bool.and_eq_true,
+        Option.some.injEq] at found
+      obtain ⟨x, hx, y, hy, z, hz, ⟨xWord, yWord⟩, rfl⟩ := found
+      have and : z.eval ρ = wordAnd (x.eval ρ) (y.eval ρ) := by
+        rw [h.values _ x hx, h.values _ y hy, h.values _ z hz, hcx.nodes n _ hn, Node.eval]
+      have xWord := h.shows xWord
+      have yWord := h.shows yWord
+      have := wordAnd_bounds xWord yWord
+      simp [Finding.Holds, Fact.Holds, wordMax] at xWord yWord ⊢
+      omega
+    contradiction
+  case assume i =>
+    split at found
+    next hi =>
+      simp only [Option.bind_eq_some_iff, Option.some.injEq] at found
+      obtain ⟨p, hp, rfl⟩ := found
+      simpa [Finding.Holds, Fact.Holds, Property.Holds, h.values _ p hp]
+        using hcx.hypotheses _ (List.mem_of_getElem? hi)
+    contradiction
+  case derive =>
+    obtain ⟨f, hf, rfl⟩ := found
+    simpa [Finding.Holds] using (h.bound hf).2
+  case product =>
+    obtain ⟨f, hf, g, hg, _, product, rfl⟩ := found
+    simpa [Finding.Holds] using Fact.product_holds product (h.facts _ f hf) (h.facts _ g hg)
+  case meet =>
+    obtain ⟨f, hf, g, hg, same, rfl⟩ := found
+    have hf := h.facts _ f hf
+    have hg := h.facts _ g hg
+    simp only [Finding.Holds, List.mem_singleton, forall_eq, Fact.Holds, same] at hf hg ⊢
+    omega
+
+theorem Knowledge.Holds.proves {goal : Condition Nat} {reason : Reason} (h : k.Holds ν ρ)
+    (shown : k.proves goal reason) : goal.property.Holds (ν goal.subject) := by
+  obtain ⟨p, hp, shown⟩ := (Option.any_eq_true ..).1 shown
+  rw [← h.values _ p hp]
+  split at shown <;> simp only [*, Property.Holds]
+  · exact h.shows shown
+  · simp only [Option.any_eq_true, Bool.and_eq_true, decide_eq_true_eq] at shown
+    obtain ⟨sum, combined, exact, coefficients⟩ := shown
+    have ⟨_, _⟩ := h.combine combined
+    simpa [show sum.poly.eval ρ = sum.low by omega] using Poly.dvd_eval (ρ := ρ) coefficients
+
+end Limbsmith
