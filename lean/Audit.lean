@@ -28,7 +28,7 @@ run_meta do
   for known in [``sorryAx, ``unsafeCast, ``Array.mapM, ``Nat.add] do
     if (← faults known).isEmpty then throwError "the audit misses {known}"
   let env ← getEnv
-  let mut count := 0
+  let mut count : Nat := 0
   for (module, data) in env.header.moduleNames.zip env.header.moduleData do
     if module.getRoot ∈ [`Limbsmith, `Linked, `Examples] then
       for name in data.constNames do

@@ -1,1 +1,114 @@
 import Limbsmith
+/-! # Neither theorem is empty
+
+A negation modulo 3329, as bytes and as a kernel. Lean's kernel runs the checker on each, and each comes
+with a state that meets the theorem's precondition: a call in place on the element 5. -/
+namespace Limbsmith.Examples
+
+/-- One limb, at most the prime itself. -/
+def layout : Layout := { prime := 3329, limbs := [⟨0, 3329⟩], maxSum := 3329, montgomeryBits := 0 }
+
+def negation : Contract := (Usage.ordinary .neg).contract layout
+
+/-- Both proofs go the same way. Node 1 is the input `x`, node 3 is `3329 - x`, the nodes in `truncations`
+reduce that modulo 2^64, which changes nothing, and those in `goal` build the congruence. -/
+def certificate (truncations goal : List Nat) : Certificate :=
+  let trivial : Reason := ⟨1, []⟩
+  let fromInputRange : Reason := ⟨1, [(0, -1)]⟩
+  .goals
+    ([.name 1, .infer (.assume 1), .infer (.evaluate 2), .infer (.evaluate 3)] ++
+      truncations.map (fun n => .infer (.quotient n [] [([], 3329), ([0], -1)] trivial fromInputRange)) ++
+      goal.map fun n => .infer (.evaluate n))
+    [fromInputRange, fromInputRange, trivial]
+
+def place : Placement
+  | .image => 0x1000
+  | .arg _ => 0x2000
+  | .stack => 0x3000
+
+/-- The element 5 at the address of the arguments, and an image. -/
+def stateWith (image : Array UInt8) (val : Loc → Int) : State where
+  val := val
+  mem a := if a = 0x2000 then 5 else if a < 0x2000 then image.getD (a - 0x1000).toNat 0 else 0
+  readable _ := true
+  writable a := 0x2000 ≤ a
+  noise _ := 0
+  trace := []
+
+private theorem isOk {result : Except String Unit} (h : result.isOk) : result = .ok () := by
+  cases result
+  · contradiction
+  · rfl
+
+/-- What the two examples share: memory is laid out as a call to `negation` needs. -/
+private theorem starts (call : Call) (val : Loc → Int) (params : call.params = negation.params)
+    (small : call.image.size < 100 ∧ call.stackBytes = 0 ∧ call.callerBytes ≤ 8)
+    (pointers : val (call.argument 0) = 0x2000 ∧ val (call.argument 1) = 0x2000) :
+    call.Starts negation place (stateWith call.image val) := by
+  have params : call.params = [.buffer 8 1 .output, .buffer 8 1 .input] := params
+  refine ⟨⟨?fits, fun _ _ _ => rfl, ?writable, ?apart, ?loaded⟩, ?passed, ?pre, rfl⟩
+  case fits | writable =>
+    rintro ((_ | _ | _) | _ | _) <;> simp [Call.size, Call.writable, params, place, stateWith] <;> omega
+  case apart =>
+    rintro ((_ | _ | _) | _ | _) ((_ | _ | _) | _ | _) <;>
+      simp [Call.size, Call.writable, Call.mayShare, params, place] <;> omega
+  case loaded =>
+    intro k inside
+    simp only [stateWith, place]
+    rw [if_neg (by omega), if_pos (by omega), show (0x1000 + k - 0x1000 : Int).toNat = k by omega]
+    simp [inside]
+  case passed => rintro (_ | _ | _) <;> simp [params, Call.Passed, stateWith, place, pointers]
+  case pre =>
+    show layout.Valid (call.inputs place _ 1)
+    simp [Call.inputs, params, Call.cells, Memory.read, stateWith, place, Layout.Valid, layout, WithinBounds,
+      weightedSum]
+
+/-! ## Machine code -/
+
+def image : X86.Image where
+  bytes := #[
+    0xb8, 0x01, 0x0d, 0x00, 0x00, -- mov eax, 3329
+    0x48, 0x2b, 0x06,             -- sub rax, [rsi]
+    0x48, 0x89, 0x07,             -- mov [rdi], rax
+    0xc3]                         -- ret
+  entry := 0
+  stackBytes := 0
+
+def imageCertificate := certificate [14, 24] [25, 26, 27]
+
+theorem image_meets : X86.Meets image negation :=
+  checkMachineCode_sound (op := .neg) (certificates := [imageCertificate]) (isOk (by decide +kernel)) _ (.head _)
+
+def entry : State := stateWith image.bytes fun loc =>
+  if loc = .pc then 0x1000 else if loc = X86.rsp then 0x3000 else 0x2000
+
+theorem entered : X86.Entered image negation place entry :=
+  ⟨starts (image.call negation) _ rfl (by decide) (by decide), rfl, rfl, by decide⟩
+
+/-- So the theorem applies, and this call returns. -/
+example : ∃ steps s', X86.run steps entry = some s' ∧ X86.Returned image negation place entry s' :=
+  let ⟨_, _, meets⟩ := image_meets
+  let ⟨steps, s', runs, returned, _⟩ := meets place entry entered
+  ⟨steps, s', runs, returned⟩
+
+example : (X86.run 4 entry).map (·.mem.read 0x2000 8) = some 3324 := by decide +kernel
+
+/-- With 3330 for the constant, the same certificate fails. -/
+example : !(checkMachineCode layout .neg { image with bytes := image.bytes.set! 1 2 } [imageCertificate]).isOk := by
+  decide +kernel
+
+/-! ## A portable kernel -/
+
+def kernel : Kernel where
+  helpers := []
+  main := ⟨[], [.load 0 (.param 1) 0, .sub (some 1) none (.const 3329) (.word 0) none, .store (.param 0) 0 (.word 1)]⟩
+  result := none
+
+theorem kernel_meets : kernel.Meets negation :=
+  checkKernel_sound (op := .neg) (certificates := [certificate [4, 5] [6, 7, 8]]) (isOk (by decide +kernel)) _
+    (.head _)
+
+theorem kernel_starts : (Kernel.call negation).Starts negation place (stateWith #[] fun _ => 0x2000) :=
+  starts (Kernel.call negation) _ rfl (by decide) (by decide)
+
+end Limbsmith.Examples

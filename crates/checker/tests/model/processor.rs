@@ -28,17 +28,22 @@ fn aim(instruction: &Instruction, operand: u32, state: &mut State, rng: &mut Rng
     let (base, index) = (instruction.memory_base(), instruction.memory_index());
     let solved = [base, index].into_iter().find(|register| register.is_gpr64());
     solved.inspect(|register| state.registers[register.number()] = 0);
-    let value = |register: Register, _, _| Some(if register.is_gpr64() { state.registers[register.number()] } else { 0 });
+    let value = |register: Register, _, _| {
+        Some(if register.is_gpr64() { state.registers[register.number()] } else { 0 })
+    };
     let gap = target.wrapping_sub(instruction.virtual_address(operand, 0, value).unwrap()) as i64;
     if let Some(register) = solved {
-        let weight = u32::from(register == base) + u32::from(register == index) * instruction.memory_index_scale();
+        let weight =
+            u32::from(register == base) + u32::from(register == index) * instruction.memory_index_scale();
         state.registers[register.number()] = (gap / i64::from(weight)) as u64;
     } else {
         let mut decoder = Decoder::new(64, &state.memory, DecoderOptions::NONE);
         let decoded = decoder.decode();
         let at = decoder.get_constant_offsets(&decoded).displacement_offset();
         let field = &mut state.memory[at..at + 4];
-        field.copy_from_slice(&i32::from_le_bytes((*field).try_into().unwrap()).wrapping_add(gap as i32).to_le_bytes());
+        field.copy_from_slice(
+            &i32::from_le_bytes((*field).try_into().unwrap()).wrapping_add(gap as i32).to_le_bytes(),
+        );
     }
 }
 
@@ -89,15 +94,20 @@ fn every_form_agrees_with_the_processor() {
             continue;
         }
         let codes = forms::instances(&seeds, crate::cases_per_form(), &mut rng);
-        let states: Vec<State> = codes.iter().map(|code| random_state(code, processor.start(), &mut rng)).collect();
+        let states: Vec<State> =
+            codes.iter().map(|code| random_state(code, processor.start(), &mut rng)).collect();
         for (before, modelled) in states.iter().zip(step_all(&states)) {
-            let modelled = modelled.unwrap_or_else(|| panic!("the model faults on {code:?} from {before:x?}"));
+            let modelled =
+                modelled.unwrap_or_else(|| panic!("the model faults on {code:?} from {before:x?}"));
             // SAFETY: the disassembler found the operands, and `random_state` aimed them at the state's memory.
             let mut actual = unsafe { processor.step(before) };
             for (flag, defined) in actual.flags.iter_mut().zip(modelled.flags) {
                 *flag = defined.and(*flag);
             }
-            assert!(modelled == actual, "{code:?}\nfrom      {before:x?}\nmodel     {modelled:x?}\nprocessor {actual:x?}");
+            assert!(
+                modelled == actual,
+                "{code:?}\nfrom      {before:x?}\nmodel     {modelled:x?}\nprocessor {actual:x?}"
+            );
         }
         tested += 1;
     }

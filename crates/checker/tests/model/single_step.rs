@@ -6,7 +6,9 @@
 use std::ffi::{c_int, c_void};
 use std::sync::Mutex;
 
-use libc::{REG_EFL, REG_R8, REG_RAX, REG_RBP, REG_RBX, REG_RCX, REG_RDI, REG_RDX, REG_RIP, REG_RSI, REG_RSP};
+use libc::{
+    REG_EFL, REG_R8, REG_RAX, REG_RBP, REG_RBX, REG_RCX, REG_RDI, REG_RDX, REG_RIP, REG_RSI, REG_RSP,
+};
 use limbsmith_checker::model::State;
 
 const PAGE: usize = 4096;
@@ -69,7 +71,14 @@ impl Processor {
             assert_eq!(libc::sigaltstack(&stack, std::ptr::null_mut()), 0);
             assert_eq!(libc::sigaction(libc::SIGTRAP, &action, std::ptr::null_mut()), 0);
             let access = libc::PROT_READ | libc::PROT_WRITE | libc::PROT_EXEC;
-            libc::mmap(std::ptr::null_mut(), PAGE, access, libc::MAP_PRIVATE | libc::MAP_ANONYMOUS | libc::MAP_32BIT, -1, 0)
+            libc::mmap(
+                std::ptr::null_mut(),
+                PAGE,
+                access,
+                libc::MAP_PRIVATE | libc::MAP_ANONYMOUS | libc::MAP_32BIT,
+                -1,
+                0,
+            )
         };
         assert_ne!(page, libc::MAP_FAILED);
         Self { page: page.cast() }
