@@ -1,1 +1,7 @@
-//! Writes fast, proved, constant-time field arithmetic for any prime.
+//! Limbsmith as a library.
+
+mod error;
+mod prime;
+
+pub use error::{Error, ErrorKind};
+pub use prime::{NamedPrime, Prime, named_primes};
