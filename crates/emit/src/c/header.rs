@@ -1,0 +1,104 @@
+//! The header: each function's contract, in the checker's words, and the label of each of its paths.
+
+use limbsmith_checker::{describe, describe_layout};
+
+use super::{Field, Function, Route};
+use crate::Error;
+use crate::comment::Block;
+
+const MACHINE: &str = "Proved: the bytes of the assembly meet the contract, write only to the outputs and \
+    their own stack frame, keep the callee-saved registers, and take the same branches and touch the same \
+    addresses for all secrets. Trusted: Lean with its compiler and runtime, the specification, the assembler \
+    and linker, and the processor.";
+const SOURCE: &str = "Proved: the word-level program that the C was printed from meets the contract; it has \
+    no branches and no computed addresses. Trusted: Lean with its compiler and runtime, the specification, the \
+    printer, and your C compiler, which can add branches.";
+const TESTED: &str = "Proved: nothing. It is covered by Limbsmith's tests.";
+const PRIMALITY: &str = "That p is prime was tested (Baillie-PSW), not proved. No contract here rests on it.";
+
+pub fn print(field: &Field) -> Result<String, Error> {
+    let (name, upper) = (field.name, field.name.upper());
+    let mut element = Block::default();
+    element.text("An element of the field. Every output is a valid input to every function.").gap();
+    for line in describe_layout(field.layout)? {
+        element.text(&line);
+    }
+    let mut text = format!(
+        "{opening}
+#ifndef LIMBSMITH_{name}_H
+#define LIMBSMITH_{name}_H
+
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern \"C\" {{
+#endif
+
+/* The length of an encoded element. */
+#define {upper}_BYTES {bytes}
+
+{element}typedef struct {name}_elem {{
+    uint64_t limb[{limbs}];
+}} {name}_elem;
+",
+        opening = opening(field),
+        bytes = field.layout.byte_len(),
+        element = element.finish(),
+        limbs = field.layout.limbs.len(),
+    );
+    for function in &field.functions {
+        let signature = field.signature(function.operation, &field.symbol(function.operation));
+        text += &format!("\n{}{signature};\n", contract(field, function)?);
+    }
+    Ok(text + "\n#ifdef __cplusplus\n}\n#endif\n\n#endif\n")
+}
+
+fn opening(field: &Field) -> String {
+    let mut comment = field.opening("Constant-time arithmetic");
+    comment.gap();
+    for remark in &field.options.remarks {
+        comment.text(remark);
+    }
+    comment.text(PRIMALITY).gap();
+    let building = if field.has_assembly() {
+        "Compile @name@.c and @name@_x86_64.S. The assembly is used on x86-64 ELF systems with 64-bit \
+         pointers, unless both files are compiled with -D@NAME@_PORTABLE; elsewhere it assembles to nothing."
+    } else {
+        "Compile @name@.c."
+    };
+    comment.entry("Build:    ", &field.name.fill(building));
+    if field.has_route(Route::Dispatched) {
+        let flags = "Assembled with -mbmi2 -madx, or a -march that has them, the code never checks the processor.";
+        comment.entry("          ", flags);
+    }
+    comment.entry("Rebuild:  ", &field.options.command).gap();
+    comment.text("Each path of each function has a label.");
+    if field.has_assembly() {
+        comment.entry("  machine ", MACHINE);
+    }
+    comment.entry("  source  ", SOURCE);
+    if field.has_assembly() {
+        comment.entry("  tested  ", TESTED);
+    }
+    comment.finish()
+}
+
+fn contract(field: &Field, function: &Function) -> Result<String, Error> {
+    let description = describe(field.layout, function.operation)?;
+    let label = match function.route() {
+        Route::Portable => "source.",
+        Route::Baseline => "machine where the assembly is used, else source; the choice is tested.",
+        Route::Dispatched => {
+            "machine where the assembly is used and the processor has BMI2 and ADX, else source; the choice is tested."
+        }
+    };
+    Ok(Block::default()
+        .text(&description.summary)
+        .gap()
+        .entry("Requires: ", &description.requires)
+        .entry("Ensures:  ", &description.ensures)
+        .entry("Aliasing: ", &description.aliasing)
+        .entry("Public:   ", &description.public)
+        .entry("Label:    ", label)
+        .finish())
+}

@@ -1,0 +1,143 @@
+//! Prints a field as a C header, portable C, and x86-64 assembly.
+//!
+//! Where the assembly applies, it defines every function that has machine code, and it alone decides
+//! whether a call first checks the processor. The C file supplies the other functions, and the fallbacks.
+//! So the two files link whatever instruction-set flags each was built with.
+//!
+//! Start at [`field`].
+
+mod assembly;
+mod body;
+mod header;
+mod liveness;
+mod primitive;
+mod source;
+
+use limbsmith_checker::ProvedField;
+use limbsmith_ir::kernel::{Access, ParamKind};
+use limbsmith_ir::{Kernel, Layout, Operation};
+
+use crate::comment::Block;
+use crate::gas::Listing;
+use crate::{Error, File, MARKER, Name};
+
+/// The preprocessor's test for the assembly: ELF, and so System V, with 64-bit pointers.
+const ASSEMBLY_APPLIES: &str =
+    "defined(__x86_64__) && defined(__ELF__) && defined(__LP64__) && !defined(@NAME@_PORTABLE)";
+
+/// The C file refers to this symbol and the assembly defines it, so a linker that misses it says why.
+const LINK_CHECK: &str = "@name@_needs_its_S_file_linked_or_@NAME@_PORTABLE_defined";
+
+/// What a printed field says besides its code and contracts.
+#[derive(Clone, Debug)]
+pub struct Options {
+    /// The prefix of identifiers and file names.
+    pub name: Name,
+    /// The prime, as it should be shown.
+    pub prime: String,
+    /// Sentences for the top of the header, such as why this representation was chosen.
+    pub remarks: Vec<String>,
+    /// The command that writes these files again.
+    pub command: String,
+}
+
+/// The names of the header, the C file and the assembly. The stems of the last two differ, so that
+/// their object files do.
+pub fn file_names(name: &Name) -> [String; 3] {
+    [format!("{name}.h"), format!("{name}.c"), format!("{name}_x86_64.S")]
+}
+
+/// Prints `field`. There is an assembly file only if some function has machine code.
+pub fn field(field: &ProvedField, options: &Options) -> Result<Vec<File>, Error> {
+    let mut functions = Vec::new();
+    for function in field.functions() {
+        functions.push(Function {
+            operation: function.kernel.operation(),
+            kernel: function.kernel.code(),
+            machine: function.machine.as_ref().map(|image| Listing::new(image.code())).transpose()?,
+        });
+    }
+    let field = Field { layout: field.layout(), functions, options, name: &options.name };
+    let mut texts = vec![header::print(&field)?, source::print(&field)];
+    texts.extend(field.has_assembly().then(|| assembly::print(&field)));
+    Ok(file_names(field.name).into_iter().zip(texts).map(|(name, text)| File { name, text }).collect())
+}
+
+/// What the three files are printed from.
+struct Field<'a> {
+    layout: &'a Layout,
+    functions: Vec<Function<'a>>,
+    options: &'a Options,
+    name: &'a Name,
+}
+
+struct Function<'a> {
+    operation: Operation,
+    kernel: &'a Kernel,
+    machine: Option<Listing<'a>>,
+}
+
+/// What runs when a function is called in a build with the assembly.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Route {
+    /// The C code: there is no machine code.
+    Portable,
+    /// The machine code, which every x86-64 processor can run.
+    Baseline,
+    /// The machine code if the processor has BMI2 and ADX, and otherwise the C code.
+    Dispatched,
+}
+
+impl Function<'_> {
+    fn route(&self) -> Route {
+        match &self.machine {
+            None => Route::Portable,
+            Some(listing) if listing.needs_extensions() => Route::Dispatched,
+            Some(_) => Route::Baseline,
+        }
+    }
+}
+
+impl Field<'_> {
+    fn has_route(&self, route: Route) -> bool {
+        self.functions.iter().any(|function| function.route() == route)
+    }
+
+    fn has_assembly(&self) -> bool {
+        self.has_route(Route::Baseline) || self.has_route(Route::Dispatched)
+    }
+
+    fn symbol(&self, operation: Operation) -> String {
+        format!("{}_{}", self.name, operation.name())
+    }
+
+    /// The start of a file's first comment.
+    fn opening(&self, contents: &str) -> Block {
+        let mut comment = Block::default();
+        comment.text(MARKER).gap().text(&format!("{contents} modulo the prime")).entry("    p = ", &self.options.prime);
+        comment.gap().text("This file is yours to use, change and share, with no conditions and no warranty.");
+        comment
+    }
+
+    /// The declarator of a public function, under the name `symbol`.
+    fn signature(&self, operation: Operation, symbol: &str) -> String {
+        let (name, upper) = (self.name, self.name.upper());
+        let declare = |param: limbsmith_ir::kernel::Param| match param.kind {
+            ParamKind::Words { access, .. } => format!("{}{name}_elem *{}", qualifier(access), param.name),
+            ParamKind::Bytes { len, access } => {
+                let factor = match len / self.layout.byte_len() {
+                    1 => String::new(),
+                    factor => format!("{factor} * "),
+                };
+                format!("{}uint8_t {}[{factor}{upper}_BYTES]", qualifier(access), param.name)
+            }
+            ParamKind::Condition => format!("int {}", param.name),
+        };
+        let params: Vec<String> = operation.params(self.layout).into_iter().map(declare).collect();
+        format!("{} {symbol}({})", if operation.returns() { "int" } else { "void" }, params.join(", "))
+    }
+}
+
+fn qualifier(access: Access) -> &'static str {
+    if access == Access::In { "const " } else { "" }
+}

@@ -1,0 +1,116 @@
+//! The C file: primitives, helpers and the public functions, each compiled only where it is used.
+
+use std::sync::Arc;
+
+use limbsmith_ir::Kernel;
+use limbsmith_ir::kernel::{Buffer, Op, ParamKind};
+
+use super::body::{self, Body, Convention};
+use super::{ASSEMBLY_APPLIES, Field, Function, LINK_CHECK, Route, qualifier};
+use crate::Name;
+
+/// A static function.
+struct Helper {
+    symbol: String,
+    definition: String,
+    /// Whether every caller is a function that the assembly replaces outright.
+    is_replaced: bool,
+}
+
+pub fn print(field: &Field) -> String {
+    let name = field.name;
+    let mut opening = field.opening("Portable C99 for arithmetic");
+    opening.gap().text(&format!("{name}.h has the contracts."));
+    let mut text = format!("{}\n#include \"{name}.h\"\n\n", opening.finish());
+    text += &name.fill(include_str!("templates/prelude.c"));
+    if field.has_assembly() {
+        text += &name.fill(&assembly_prelude(field));
+    }
+
+    let mut callees = Vec::new();
+    field.functions.iter().for_each(|function| collect_callees(function.kernel, &mut callees));
+    let mut helpers = Vec::new();
+    let mut public = Vec::new();
+    for function in &field.functions {
+        let is_replaced = function.route() == Route::Baseline;
+        let body = public_body(name, function, &callees);
+        require(name, &body, is_replaced, &mut helpers);
+        public.push((is_replaced, format!("{}\n{}", public_signature(field, function), body.text)));
+    }
+    let helpers = helpers.into_iter().map(|helper| (helper.is_replaced, helper.definition));
+    let definitions: Vec<(bool, String)> = helpers.chain(public).collect();
+    for run in definitions.chunk_by(|left, right| left.0 == right.0) {
+        let joined = run.iter().map(|(_, definition)| definition.as_str()).collect::<Vec<_>>().join("\n");
+        let is_replaced = run[0].0;
+        text += &if is_replaced { format!("\n#if !{}_ASSEMBLY\n{joined}#endif\n", name.upper()) } else { format!("\n{joined}") };
+    }
+    text
+}
+
+/// Decides whether the assembly is in the build, and names the fallbacks accordingly.
+fn assembly_prelude(field: &Field) -> String {
+    let dispatched = field.functions.iter().filter(|function| function.route() == Route::Dispatched);
+    let declare = |function: &Function| {
+        let symbol = format!("{}_portable", field.symbol(function.operation));
+        format!("{};\n", field.signature(function.operation, &symbol))
+    };
+    include_str!("templates/with_assembly.c")
+        .replace("@applies@", ASSEMBLY_APPLIES)
+        .replace("@link_check@", LINK_CHECK)
+        .replace("@fallbacks@\n", &dispatched.map(declare).collect::<String>())
+}
+
+fn public_signature(field: &Field, function: &Function) -> String {
+    let symbol = field.symbol(function.operation);
+    match function.route() {
+        Route::Dispatched => field.signature(function.operation, &format!("{}_FALLBACK({symbol})", field.name.upper())),
+        Route::Portable | Route::Baseline => field.signature(function.operation, &symbol),
+    }
+}
+
+/// A public function's body. If other functions call the same kernel, it is a call of that one copy.
+fn public_body(name: &Name, function: &Function, callees: &[Arc<Kernel>]) -> Body {
+    let kernel = function.kernel;
+    let Some(callee) = callees.iter().find(|callee| callee.as_ref() == kernel) else {
+        return body::print(name, kernel, Convention::Elements);
+    };
+    let call = Op::Call { callee: callee.clone(), args: (0..kernel.params.len()).map(Buffer::Param).collect() };
+    body::print(name, &Kernel { body: vec![call], ..kernel.clone() }, Convention::Elements)
+}
+
+fn collect_callees(kernel: &Kernel, callees: &mut Vec<Arc<Kernel>>) {
+    for op in &kernel.body {
+        if let Op::Call { callee, .. } = op
+            && !callees.contains(callee)
+        {
+            callees.push(callee.clone());
+            collect_callees(callee, callees);
+        }
+    }
+}
+
+/// Adds everything that `body` calls to `helpers`, each after what it calls in turn.
+fn require(name: &Name, body: &Body, is_replaced: bool, helpers: &mut Vec<Helper>) {
+    let add = |helpers: &mut Vec<Helper>, symbol: String, definition: &dyn Fn() -> String| {
+        match helpers.iter_mut().find(|helper| helper.symbol == symbol) {
+            Some(helper) => helper.is_replaced &= is_replaced,
+            None => helpers.push(Helper { symbol, definition: definition(), is_replaced }),
+        }
+    };
+    for primitive in &body.primitives {
+        add(helpers, primitive.symbol(name), &|| primitive.definition(name));
+    }
+    for callee in &body.callees {
+        let body = body::print(name, callee, Convention::Words);
+        require(name, &body, is_replaced, helpers);
+        add(helpers, body::helper_symbol(name, callee), &|| format!("{}\n{}", helper_signature(name, callee), body.text));
+    }
+}
+
+fn helper_signature(name: &Name, callee: &Kernel) -> String {
+    let params = callee.params.iter().map(|param| {
+        let ParamKind::Words { access, .. } = param.kind else { unreachable!("a callee takes only words") };
+        format!("{}uint64_t *{}", qualifier(access), body::identifier(name, &param.name))
+    });
+    format!("static void {}({})", body::helper_symbol(name, callee), params.collect::<Vec<_>>().join(", "))
+}

@@ -1,0 +1,14 @@
+	.p2align 6
+	.globl  @symbol@
+	.type   @symbol@, @function
+@symbol@:
+	.cfi_startproc
+	@NAME@_LANDING_PAD
+@check@
+	.p2align 3
+@symbol@.proved:
+@listing@
+	.size   @symbol@.proved, . - @symbol@.proved
+@fallback@
+	.cfi_endproc
+	.size   @symbol@, . - @symbol@

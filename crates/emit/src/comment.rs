@@ -1,0 +1,61 @@
+//! Block comments, wrapped for reading. C and preprocessed assembly share them.
+
+/// The width of the text of a comment.
+const WIDTH: usize = 96;
+
+/// `text` with nothing that could end a comment, open one, or join lines.
+fn harmless(text: &str) -> String {
+    text.replace("*/", "* /").replace("/*", "/ *").replace("??", "? ?").replace(['\\', '\n'], " ")
+}
+
+/// A comment of one line.
+pub fn inline(text: &str) -> String {
+    format!("/* {} */", harmless(text))
+}
+
+/// A comment of several paragraphs.
+#[derive(Default)]
+pub struct Block {
+    lines: Vec<String>,
+}
+
+impl Block {
+    /// Adds `text` after `heading`, with later lines indented to match. A word that is too long is split.
+    pub fn entry(&mut self, heading: &str, text: &str) -> &mut Self {
+        let indent = " ".repeat(heading.len());
+        let options = textwrap::Options::new(WIDTH)
+            .initial_indent(heading)
+            .subsequent_indent(&indent)
+            .word_splitter(textwrap::WordSplitter::NoHyphenation);
+        self.lines.extend(textwrap::wrap(&harmless(text), options).into_iter().map(String::from));
+        self
+    }
+
+    /// Adds `text` with no heading.
+    pub fn text(&mut self, text: &str) -> &mut Self {
+        self.entry("", text)
+    }
+
+    /// Adds an empty line.
+    pub fn gap(&mut self) -> &mut Self {
+        self.lines.push(String::new());
+        self
+    }
+
+    /// The comment, with a line end.
+    pub fn finish(&self) -> String {
+        let line = |(index, line)| format!("{} {line}", if index == 0 { "/*" } else { " *" }).trim_end().to_owned();
+        self.lines.iter().enumerate().map(line).collect::<Vec<_>>().join("\n") + "\n */\n"
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn text_cannot_escape_from_a_comment() {
+        assert_eq!(inline("a */ b /* c */*"), "/* a * / b / * c * / * */");
+        assert_eq!(Block::default().text("a */").gap().entry("B: ", "c\\").finish(), "/* a * /\n *\n * B: c\n */\n");
+    }
+}

@@ -1,0 +1,164 @@
+//! Turns an [`Image`] into GNU assembler text, in AT&T syntax.
+//!
+//! The text comes from decoding the image, so it cannot say anything but what was proved. An instruction
+//! that an assembler would encode differently is printed as bytes, with its text in a comment.
+//!
+//! Start at [`Listing::new`].
+
+mod encoding;
+mod unwind;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use iced_x86::{
+    CpuidFeature, Decoder, DecoderOptions, Formatter, GasFormatter, Instruction, OpKind, SymbolResolver,
+    SymbolResult,
+};
+use limbsmith_ir::Image;
+
+use crate::{Error, comment};
+
+/// An image, decoded.
+pub struct Listing<'a> {
+    image: &'a Image,
+    instructions: Vec<Instruction>,
+    /// The unwind directives that follow each instruction.
+    unwinding: Vec<Vec<String>>,
+    needs_extensions: bool,
+}
+
+impl<'a> Listing<'a> {
+    /// Decodes `image` and works out its stack frame.
+    pub fn new(image: &'a Image) -> Result<Self, Error> {
+        let code = &image.bytes[..image.code_len];
+        let instructions: Vec<Instruction> = Decoder::new(64, code, DecoderOptions::NONE).into_iter().collect();
+        let mut needs_extensions = false;
+        for instruction in &instructions {
+            needs_extensions |= is_extension(instruction)?;
+        }
+        let unwinding = unwind::directives(&instructions)?;
+        Ok(Self { image, instructions, unwinding, needs_extensions })
+    }
+
+    /// Whether the code uses BMI2 or ADX. If not, it runs on every x86-64 processor.
+    pub fn needs_extensions(&self) -> bool {
+        self.needs_extensions
+    }
+
+    /// The lines that assemble to the image. They belong inside `.cfi_startproc`, and their labels are
+    /// local to `symbol`.
+    pub fn text(&self, symbol: &str) -> String {
+        let labels = self.labels(symbol);
+        let mut formatter = GasFormatter::with_options(Some(Box::new(labels.clone())), None);
+        let options = formatter.options_mut();
+        options.set_first_operand_char_index(8);
+        options.set_space_after_operand_separator(true);
+        options.set_uppercase_hex(false);
+        options.set_rip_relative_addresses(true);
+        options.set_show_branch_size(false);
+        options.set_signed_immediate_operands(true);
+
+        let mut text = String::new();
+        for (instruction, directives) in self.instructions.iter().zip(&self.unwinding) {
+            let bytes = &self.image.bytes[instruction.ip() as usize..instruction.next_ip() as usize];
+            text += &self.heading(instruction.ip() as usize, &labels);
+            let mut line = String::new();
+            formatter.format(instruction, &mut line);
+            let is_labelled = target(instruction).is_none_or(|target| labels.0.contains_key(&target));
+            if !is_labelled || !encoding::is_what_assemblers_choose(instruction, bytes) {
+                line = format!("{} {}", byte_directive(bytes), comment::inline(&line));
+            }
+            text.extend(std::iter::once(&line).chain(directives).map(|line| format!("\t{line}\n")));
+        }
+        for (offset, bytes) in self.data() {
+            text += &self.heading(offset, &labels);
+            text += &match bytes.try_into() {
+                Ok(word) => format!("\t.quad   {:#018x}\n", u64::from_le_bytes(word)),
+                Err(_) => format!("\t{} /* padding */\n", byte_directive(bytes)),
+            };
+        }
+        text
+    }
+
+    /// The padding after the code, if any, and then each constant, with their offsets.
+    fn data(&self) -> impl Iterator<Item = (usize, &'a [u8])> {
+        let Image { bytes, code_len, .. } = self.image;
+        let first_constant = code_len.next_multiple_of(8).min(bytes.len());
+        let padding = (*code_len, &bytes[*code_len..first_constant]);
+        let constants = (first_constant..).step_by(8).zip(bytes[first_constant..].chunks(8));
+        std::iter::once(padding).chain(constants).filter(|(_, bytes)| !bytes.is_empty())
+    }
+
+    /// The comments and the label that stand before the line at `offset`.
+    fn heading(&self, offset: usize, labels: &Labels) -> String {
+        let remarks = self.image.comments.iter().filter(|(at, _)| *at == offset);
+        let gap = if offset == 0 || offset >= self.image.code_len { "" } else { "\n" };
+        let remarks: String = remarks.map(|(_, remark)| format!("\t{}\n", comment::inline(remark))).collect();
+        let label = labels.0.get(&(offset as u64)).map(|label| format!("{label}:\n")).unwrap_or_default();
+        format!("{}{remarks}{label}", if remarks.is_empty() { "" } else { gap })
+    }
+
+    /// A label for each line that an instruction refers to.
+    fn labels(&self, symbol: &str) -> Labels {
+        let targets: BTreeSet<u64> = self.instructions.iter().filter_map(target).collect();
+        let numbered = |kind: &str, offsets: Vec<u64>| -> Vec<(u64, String)> {
+            let used = offsets.into_iter().filter(|offset| targets.contains(offset));
+            used.enumerate().map(|(index, offset)| (offset, format!(".L{symbol}.{kind}{index}"))).collect()
+        };
+        let code = numbered("code", self.instructions.iter().map(Instruction::ip).collect());
+        let constants = numbered("const", self.data().map(|(offset, _)| offset as u64).collect());
+        Labels(code.into_iter().chain(constants).collect())
+    }
+}
+
+/// Names for offsets in an image.
+#[derive(Clone)]
+struct Labels(BTreeMap<u64, String>);
+
+impl SymbolResolver for Labels {
+    fn symbol(
+        &mut self,
+        instruction: &Instruction,
+        _printed_operand: u32,
+        operand: Option<u32>,
+        address: u64,
+        _size: u32,
+    ) -> Option<SymbolResult<'_>> {
+        // An immediate may equal a label's offset by chance.
+        let is_address = matches!(instruction.op_kind(operand?), OpKind::Memory | OpKind::NearBranch64);
+        let label = self.0.get(&address).filter(|_| is_address && target(instruction) == Some(address))?;
+        Some(SymbolResult::with_str(address, label))
+    }
+}
+
+/// The offset in the image that `instruction` reads or jumps to.
+fn target(instruction: &Instruction) -> Option<u64> {
+    if instruction.is_ip_rel_memory_operand() {
+        Some(instruction.ip_rel_memory_address())
+    } else {
+        (instruction.op0_kind() == OpKind::NearBranch64).then(|| instruction.near_branch_target())
+    }
+}
+
+fn byte_directive(bytes: &[u8]) -> String {
+    format!(".byte   {}", bytes.iter().map(|byte| format!("{byte:#04x}")).collect::<Vec<_>>().join(", "))
+}
+
+/// Whether `instruction` needs BMI2 or ADX. Any other extension is an error: the dispatch would miss it.
+fn is_extension(instruction: &Instruction) -> Result<bool, Error> {
+    use CpuidFeature::*;
+    match instruction.cpuid_features() {
+        _ if instruction.is_invalid() => Err(unprintable(instruction, "it does not decode")),
+        [BMI2 | ADX] => Ok(true),
+        // `endbr64` is a no-op where there is no CET.
+        [INTEL8086 | INTEL186 | INTEL286 | INTEL386 | INTEL486 | X64 | CMOV | MULTIBYTENOP | CET_IBT] => Ok(false),
+        _ => Err(unprintable(instruction, "it needs an extension other than BMI2 and ADX")),
+    }
+}
+
+fn unprintable(instruction: &Instruction, reason: &'static str) -> Error {
+    Error::Instruction { offset: instruction.ip(), reason }
+}
+
+#[cfg(test)]
+mod tests;
