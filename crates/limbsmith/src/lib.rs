@@ -1,7 +1,27 @@
-//! Limbsmith as a library.
+//! Limbsmith as a library: a prime in, proved field arithmetic out.
+//!
+//! ```
+//! let prime = "2^127 - 1".parse()?;
+//! let field = limbsmith::Field::prove(prime, limbsmith::Options::default())?;
+//! let files = field.to_c(&"fp".parse()?)?;
+//! assert_eq!(files[0].name, "fp.h");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! There is no way to make a [`Field`] that the checker has not accepted. A [`Destination`] writes its
+//! files safely, and [`bench()`] times its machine code.
 
+mod bench;
+mod destination;
 mod error;
+mod field;
+mod parallel;
 mod prime;
+mod signals;
 
+pub use bench::{Timing, bench};
+pub use destination::{Destination, Difference};
 pub use error::{Error, ErrorKind};
+pub use field::{Field, Options, Representation, Target};
+pub use limbsmith_emit::{BadName, File, Name};
 pub use prime::{NamedPrime, Prime, named_primes};

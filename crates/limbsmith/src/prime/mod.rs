@@ -73,7 +73,7 @@ impl Prime {
     /// Reads one side of an equation.
     fn from_term(text: &str) -> Result<Self, Error> {
         if let Some(entry) = names::find(text) {
-            return Self::new(entry.value.clone());
+            return Ok(entry.prime());
         }
         if let Some(value) = paste::bare_hexadecimal(text) {
             return Self::new(value);

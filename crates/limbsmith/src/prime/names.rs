@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 
 use dashu_int::UBig;
 
-use super::expression;
+use super::{Prime, expression};
 use crate::Error;
 
 /// Other names of a curve, and the table's name for its base field.
@@ -66,6 +66,13 @@ pub struct NamedPrime {
     /// Where the prime is used.
     pub usage: &'static str,
     pub(super) value: UBig,
+}
+
+impl NamedPrime {
+    /// The prime itself.
+    pub fn prime(&self) -> Prime {
+        Prime::new(self.value.clone()).expect("the table holds only primes")
+    }
 }
 
 /// Every prime that is known by name.

@@ -1,0 +1,121 @@
+//! What each command does, and its result as text and as JSON.
+
+use std::io::{self, IsTerminal};
+use std::path::PathBuf;
+
+use limbsmith::{Destination, Difference, Error, Field, Name, Options, Prime, Target};
+use serde_json::{Value, json};
+
+use crate::arguments::{FieldArguments, GenArguments, Language, WordSize};
+
+/// The result of a command that ran to its end.
+pub struct Report {
+    pub lines: Vec<String>,
+    pub json: Value,
+    /// Why the claim that the command tested is false, if it is.
+    pub refutation: Option<&'static str>,
+}
+
+pub fn generate(arguments: &GenArguments) -> Result<Report, Error> {
+    let GenArguments { field, name, output, lang: Language::C, word: WordSize::Bits64, target, check } = arguments;
+    let prime = field.prime()?;
+    let name = name.clone().unwrap_or_else(|| default_name(&prime));
+    let field = prove(prime, Options { representation: field.repr, target: *target })?;
+    let files = field.to_c(&name)?;
+    let destination = Destination::for_c(output, &name);
+    let differences = if *check { destination.differences(&files)? } else { destination.write(&files)? };
+
+    let mut paths: Vec<PathBuf> = files.iter().map(|file| destination.path(file)).collect();
+    let stale = differences.iter().filter(|(_, difference)| *difference == Difference::Stale);
+    paths.extend(stale.map(|(path, _)| path.clone()));
+    let mut report = describe(&field);
+    let mut entries = Vec::new();
+    for path in paths {
+        let difference = differences.iter().find(|(other, _)| *other == path).map(|(_, difference)| *difference);
+        let status = match (difference, check) {
+            (None, _) => "unchanged",
+            (Some(Difference::Missing), true) => "missing",
+            (Some(Difference::Changed), true) => "differs",
+            (Some(Difference::Stale), true) => "stale",
+            (Some(Difference::Stale), false) => "removed",
+            (Some(_), false) => "written",
+        };
+        report.lines.push(format!("{status:<11}{}", path.display()));
+        entries.push(json!({ "path": path.to_string_lossy(), "status": status }));
+    }
+    report.json["name"] = name.to_string().into();
+    report.json["files"] = entries.into();
+    if *check && !differences.is_empty() {
+        report.refutation = Some("the files on disk are out of date\nhelp: run the same command without --check");
+    }
+    Ok(report)
+}
+
+pub fn bench(arguments: &FieldArguments) -> Result<Report, Error> {
+    let field = prove(arguments.prime()?, Options { representation: arguments.repr, target: Target::X86_64 })?;
+    let timings = limbsmith::bench(&field)?;
+    let processor = limbsmith_measure::processor_name();
+
+    let mut report = describe(&field);
+    report.lines.push(format!("processor  {processor}\n"));
+    report.lines.push(format!("{:<11}{:>9}{:>12}", "cycles", "latency", "throughput"));
+    let mut entries = Vec::new();
+    for timing in timings {
+        let [latency, throughput] = [timing.latency, timing.throughput].map(|cycles| (10.0 * cycles).round() / 10.0);
+        let operation = timing.operation.name();
+        report.lines.push(format!("{operation:<11}{latency:>9.1}{throughput:>12.1}"));
+        entries.push(json!({ "operation": operation, "latency": latency, "throughput": throughput }));
+    }
+    report.json["processor"] = processor.into();
+    report.json["cycles"] = entries.into();
+    Ok(report)
+}
+
+pub fn primes() -> Report {
+    let (mut lines, mut entries) = (Vec::new(), Vec::new());
+    for entry in limbsmith::named_primes() {
+        let prime = entry.prime();
+        lines.push(format!("{:<22}{:>4} bits  {}", entry.name, prime.bits(), entry.usage));
+        entries.push(json!({ "name": entry.name, "prime": hexadecimal(&prime), "bits": prime.bits(), "use": entry.usage }));
+    }
+    Report { lines, json: entries.into(), refutation: None }
+}
+
+fn default_name(prime: &Prime) -> Name {
+    prime.named().map_or("fp", |entry| entry.name).parse().expect("the table's names are identifiers")
+}
+
+fn hexadecimal(prime: &Prime) -> String {
+    format!("{:#x}", prime.value())
+}
+
+fn prove(prime: Prime, options: Options) -> Result<Field, Error> {
+    if io::stderr().is_terminal() {
+        eprintln!("Generating and proving a field of {} bits...", prime.bits());
+    }
+    Field::prove(prime, options)
+}
+
+/// The part of a report that says which field it is, and what was proved.
+fn describe(field: &Field) -> Report {
+    let (prime, layout, functions) = (field.prime(), field.proved().layout(), field.proved().functions());
+    let machine = functions.iter().filter(|function| function.machine.is_some()).count();
+    let also = if machine == 0 { String::new() } else { format!(", and {machine} of them as x86-64 machine code") };
+    let lines = vec![
+        format!("prime      {prime} ({} bits)", prime.bits()),
+        format!("layout     {}", field.choice()),
+        format!("proved     {} functions as portable kernels{also}", functions.len()),
+    ];
+    let labels = functions.iter().map(|function| {
+        let labels: &[&str] = if function.machine.is_some() { &["machine", "source"] } else { &["source"] };
+        json!({ "operation": function.kernel.operation().name(), "proved": labels })
+    });
+    let json = json!({
+        "prime": hexadecimal(prime),
+        "bits": prime.bits(),
+        "representation": if layout.montgomery_bits == 0 { "saturated" } else { "montgomery" },
+        "limbs": layout.limbs.len(),
+        "functions": labels.collect::<Vec<_>>(),
+    });
+    Report { lines, json, refutation: None }
+}

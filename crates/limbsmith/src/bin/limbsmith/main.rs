@@ -1,0 +1,49 @@
+//! The `limbsmith` command. `docs/commands.md` is its reference.
+
+mod arguments;
+mod commands;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use arguments::{Arguments, Command};
+use clap::Parser;
+use limbsmith::ErrorKind;
+
+/// The exit statuses other than success.
+#[derive(Clone, Copy)]
+enum Status {
+    /// The claim is false.
+    Refuted = 1,
+    /// Bad usage or input. The argument parser uses it too.
+    BadInput = 2,
+    /// Neither proved nor refuted.
+    Unproved = 3,
+}
+
+fn fail(status: Status, message: impl std::fmt::Display) -> ExitCode {
+    _ = writeln!(io::stderr(), "error: {message}");
+    ExitCode::from(status as u8)
+}
+
+fn main() -> ExitCode {
+    let Arguments { command, json } = Arguments::parse();
+    let result = match command {
+        Command::Gen(arguments) => commands::generate(&arguments),
+        Command::Bench(arguments) => commands::bench(&arguments),
+        Command::Primes => Ok(commands::primes()),
+    };
+    let report = match result {
+        Ok(report) => report,
+        Err(error) if error.kind() == ErrorKind::Input => return fail(Status::BadInput, error),
+        Err(error) => return fail(Status::Unproved, error),
+    };
+    let output = if json { format!("{:#}", report.json) } else { report.lines.join("\n") };
+    match (writeln!(io::stdout(), "{output}"), report.refutation) {
+        (Err(error), _) if error.kind() != io::ErrorKind::BrokenPipe => {
+            fail(Status::BadInput, format!("cannot print the result: {error}"))
+        }
+        (_, Some(refutation)) => fail(Status::Refuted, refutation),
+        (_, None) => ExitCode::SUCCESS,
+    }
+}

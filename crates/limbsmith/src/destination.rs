@@ -1,0 +1,151 @@
+//! Puts a field's files in a folder without harming anything that is there.
+//!
+//! Every file is written in full under a temporary name before any is renamed into place. Only a regular
+//! file that starts with the printers' marker is ever replaced or removed.
+//!
+//! Start at [`Destination::write`].
+
+use std::fs::{self, Permissions};
+use std::io::{self, Read, Write};
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+
+use limbsmith_emit::{File, Name};
+use tempfile::NamedTempFile;
+
+use crate::{Error, signals};
+
+/// Enough of a file to hold the marker.
+const MARKER_BYTES: u64 = 256;
+
+/// The places in a folder that the files of one field may take.
+#[derive(Clone, Debug)]
+pub struct Destination {
+    folder: PathBuf,
+    names: Vec<String>,
+}
+
+/// A way in which a file on disk is not what would be written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Difference {
+    /// It does not exist.
+    Missing,
+    /// Its contents differ.
+    Changed,
+    /// It was generated with other options, and these have no such file.
+    Stale,
+}
+
+/// What has a path now.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Occupant {
+    Nothing,
+    Generated,
+    /// Something else, as a phrase.
+    Foreign(&'static str),
+}
+
+impl Destination {
+    /// The C files of the field `name` in `folder`, which need not exist yet.
+    pub fn for_c(folder: &Path, name: &Name) -> Self {
+        Self { folder: folder.to_owned(), names: limbsmith_emit::c::file_names(name).into() }
+    }
+
+    /// Where `file` goes.
+    pub fn path(&self, file: &File) -> PathBuf {
+        self.folder.join(&file.name)
+    }
+
+    /// The files on disk that are not as [`write`](Self::write) would leave them.
+    pub fn differences(&self, files: &[File]) -> Result<Vec<(PathBuf, Difference)>, Error> {
+        let mut differences = Vec::new();
+        for name in &self.names {
+            let path = self.folder.join(name);
+            let difference = match (files.iter().find(|file| file.name == *name), occupant(&path)?) {
+                (Some(_), Occupant::Nothing) => Some(Difference::Missing),
+                (Some(file), Occupant::Generated) if holds(&path, file)? => None,
+                (Some(_), _) => Some(Difference::Changed),
+                (None, Occupant::Generated) => Some(Difference::Stale),
+                (None, _) => None,
+            };
+            differences.extend(difference.map(|difference| (path, difference)));
+        }
+        Ok(differences)
+    }
+
+    /// Writes the `files` that differ from those on disk and removes stale ones, and returns what differed.
+    ///
+    /// If writing fails, the folder is as it was. A signal that would end the process waits for the end.
+    pub fn write(&self, files: &[File]) -> Result<Vec<(PathBuf, Difference)>, Error> {
+        for path in files.iter().map(|file| self.path(file)) {
+            if let Occupant::Foreign(what) = occupant(&path)? {
+                return Err(Error::input(format!("will not overwrite {}: it is {what}", path.display()))
+                    .note("no file was written")
+                    .help("move it away, or choose another --name or -o"));
+            }
+        }
+        let differences = self.differences(files)?;
+        let new_folders: Vec<&Path> = self.folder.ancestors().take_while(|folder| !folder.exists()).collect();
+        signals::deferred(|| {
+            self.apply(files, &differences).inspect_err(|_| {
+                // Only an empty folder can be removed, so this cannot lose anything.
+                new_folders.iter().for_each(|folder| _ = fs::remove_dir(folder));
+            })
+        })?;
+        Ok(differences)
+    }
+
+    fn apply(&self, files: &[File], differences: &[(PathBuf, Difference)]) -> Result<(), Error> {
+        fs::create_dir_all(&self.folder).map_err(failure("create the folder", &self.folder))?;
+        let mut staged = Vec::new();
+        for (path, difference) in differences {
+            let file = files.iter().find(|file| self.path(file) == *path);
+            let temporary = file.map(|file| self.stage(file)).transpose().map_err(failure("write", path))?;
+            staged.push((path, *difference, temporary));
+        }
+        for (path, difference, temporary) in staged {
+            let moved = match (difference, temporary) {
+                (_, None) => fs::remove_file(path),
+                (Difference::Missing, Some(new)) => new.persist_noclobber(path).map(drop).map_err(io::Error::from),
+                (_, Some(new)) => new.persist(path).map(drop).map_err(io::Error::from),
+            };
+            moved.map_err(failure("replace", path))?;
+        }
+        Ok(())
+    }
+
+    /// A complete copy of `file` under a temporary name, which vanishes if it is dropped.
+    fn stage(&self, file: &File) -> io::Result<NamedTempFile> {
+        // The umask narrows the mode, as for any new file.
+        let mode = Permissions::from_mode(0o666);
+        let mut temporary = tempfile::Builder::new().prefix(".limbsmith-").permissions(mode).tempfile_in(&self.folder)?;
+        temporary.as_file_mut().write_all(file.text.as_bytes())?;
+        temporary.as_file().sync_data()?;
+        Ok(temporary)
+    }
+}
+
+fn failure(action: &str, path: &Path) -> impl FnOnce(io::Error) -> Error {
+    move |cause| Error::input(format!("cannot {action} {}: {cause}", path.display()))
+}
+
+fn occupant(path: &Path) -> Result<Occupant, Error> {
+    let inspect = || {
+        let kind = match fs::symlink_metadata(path) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Occupant::Nothing),
+            metadata => metadata?.file_type(),
+        };
+        if !kind.is_file() {
+            return Ok(Occupant::Foreign(if kind.is_symlink() { "a symbolic link" } else { "not a regular file" }));
+        }
+        let mut start = Vec::new();
+        fs::File::open(path)?.take(MARKER_BYTES).read_to_end(&mut start)?;
+        let is_ours = limbsmith_emit::is_generated(&start);
+        Ok(if is_ours { Occupant::Generated } else { Occupant::Foreign("a file that Limbsmith did not write") })
+    };
+    inspect().map_err(failure("use", path))
+}
+
+fn holds(path: &Path, file: &File) -> Result<bool, Error> {
+    Ok(fs::read(path).map_err(failure("read", path))? == file.text.as_bytes())
+}
