@@ -9,6 +9,7 @@ use limbsmith_checker::{Code, Proved, ProvedField, ProvedFunction};
 use limbsmith_emit::{File, Name};
 use limbsmith_ir::kernel::Op;
 use limbsmith_ir::{Image, Kernel, Layout, Operation};
+use limbsmith_synth::{Plan, Repr};
 use limbsmith_x86::Recipe;
 
 use crate::{Error, Prime, parallel};
@@ -130,8 +131,14 @@ impl Field {
     }
 }
 
-fn synthesise(prime: &Prime, representation: Representation) -> Result<limbsmith_synth::Plan, Error> {
-    todo!()
+fn synthesise(prime: &Prime, representation: Representation) -> Result<Plan, Error> {
+    let repr = match representation {
+        Representation::Auto => Repr::Auto,
+        Representation::Montgomery => Repr::Montgomery,
+        Representation::Saturated => Repr::Saturated,
+    };
+    limbsmith_synth::field(prime.value(), &limbsmith_synth::Options { repr })
+        .map_err(|cause| Error::input(cause.to_string()).help("without --repr, Limbsmith chooses a form that works"))
 }
 
 impl Task<'_> {

@@ -108,7 +108,9 @@ fn describe(field: &Field) -> Report {
     ];
     let labels = functions.iter().map(|function| {
         let labels: &[&str] = if function.machine.is_some() { &["machine", "source"] } else { &["source"] };
-        json!({ "operation": function.kernel.operation().name(), "proved": labels })
+        let bytes = function.machine.as_ref().map(|image| &image.code().bytes);
+        let bytes = bytes.map(|bytes| bytes.iter().map(|byte| format!("{byte:02x}")).collect::<String>());
+        json!({ "operation": function.kernel.operation().name(), "proved": labels, "machine_code": bytes })
     });
     let json = json!({
         "prime": hexadecimal(prime),

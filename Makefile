@@ -1,0 +1,71 @@
+# docs/building.md describes these targets. Each installs what it needs and does not find.
+
+CARGO_TARGET_DIR ?= $(CURDIR)/target
+LIMBSMITH := $(abspath $(CARGO_TARGET_DIR))/release/limbsmith
+VENV := target/python
+DEMO := target/demo
+LAKE := scripts/lake.sh
+# Where rustup puts a toolchain that was missing.
+export PATH := $(PATH):$(or $(CARGO_HOME),$(HOME)/.cargo)/bin
+
+.PHONY: all binary proofs audit demo lint test test-full dist bench clean build-tools test-tools
+# Cargo and Lake each use every core.
+.NOTPARALLEL:
+
+all: binary proofs
+
+build-tools:
+	@scripts/install.sh build
+	@scripts/find-lean.sh >/dev/null
+
+test-tools: build-tools
+	@scripts/install.sh test
+
+$(VENV)/installed: tests/requirements.txt | test-tools
+	python3 -m venv --clear $(VENV)
+	$(VENV)/bin/pip install --quiet --disable-pip-version-check --requirement $<
+	touch $@
+
+binary: build-tools
+	cargo build --release --locked --package limbsmith
+
+proofs: build-tools
+	$(LAKE) build --wfail
+
+audit: proofs
+	$(LAKE) env lean Audit.lean
+
+demo: binary
+	"$(LIMBSMITH)" gen '2^255 - 19' --name fe -o $(DEMO)
+	$(CC) -O2 -Wall -Wextra -I$(DEMO) examples/x25519.c $(DEMO)/fe.c $(DEMO)/fe_x86_64.S -o $(DEMO)/x25519
+	$(DEMO)/x25519
+
+lint: $(VENV)/installed
+	cargo fmt --all --check
+	cargo fmt --manifest-path bench/Cargo.toml --check
+	cargo clippy --locked --workspace --all-targets -- -D warnings
+	$(VENV)/bin/ruff check
+	$(VENV)/bin/ruff format --check
+	$(VENV)/bin/mypy
+	shellcheck .ci/run scripts/*.sh
+
+test: lint audit demo
+	cargo test --locked --workspace
+	LIMBSMITH="$(LIMBSMITH)" $(VENV)/bin/pytest
+
+# The same tests on wider samples, the ways to install, and the benchmark's lint, which builds every peer.
+test-full: export LIMBSMITH_FULL = 1
+test-full: test
+	@scripts/install.sh bench
+	cd bench && cargo clippy --release --locked -- -D warnings
+
+dist: build-tools
+	@scripts/install.sh dist
+	python3 scripts/dist.py
+
+bench: binary
+	@scripts/install.sh bench
+	cd bench && cargo run --release --locked -- "$(LIMBSMITH)" $(ARGS)
+
+clean:
+	rm -rf target dist bench/target lean/.lake

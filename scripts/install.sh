@@ -1,0 +1,70 @@
+#!/bin/sh
+# Installs whatever is missing of the tools for one purpose: build, test, dist or bench.
+# System packages come from apt. Without it, or without the right to use it, this names them and fails.
+set -eu
+missing=
+
+# want PACKAGE TEST...: asks for the Debian package unless the test succeeds.
+want() {
+    package=$1
+    shift
+    "$@" >/dev/null 2>&1 || missing="$missing $package"
+}
+
+has_header() {
+    echo "#include <$1>" | cc -E -x c -
+}
+
+has_archive() {
+    test -f "$(cc -print-file-name="$1")"
+}
+
+install_packages() {
+    echo "Installing:$missing" >&2
+    as_root=
+    [ "$(id -u)" -eq 0 ] || as_root=sudo
+    if command -v apt-get >/dev/null; then
+        # One unreachable source fails the update, though the packages may be in another.
+        $as_root apt-get update -qq || true
+        # shellcheck disable=SC2086 # The list is meant to be split.
+        $as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends $missing >&2 &&
+            return
+    fi
+    echo "error: cannot install these packages (Debian's names):$missing" >&2
+    echo "help: install them with your system's package manager, and run make again" >&2
+    exit 1
+}
+
+case ${1:-} in
+build)
+    want build-essential has_header stdint.h
+    want libgmp-dev has_header gmp.h
+    command -v cargo >/dev/null || want 'curl ca-certificates' command -v curl
+    ;;
+test)
+    for tool in gcc g++ clang valgrind shellcheck git; do
+        want "$tool" command -v "$tool"
+    done
+    want python3-venv python3 -c 'import ensurepip'
+    ;;
+dist)
+    want python3 command -v python3
+    want libgmp-dev has_archive libgmp.a
+    ;;
+bench)
+    want libssl-dev has_archive libcrypto.a
+    ;;
+*)
+    echo "usage: $0 build|test|dist|bench" >&2
+    exit 2
+    ;;
+esac
+[ -z "$missing" ] || install_packages
+
+if ! command -v cargo >/dev/null; then
+    echo "Installing Rust with rustup" >&2
+    installer=$(curl --proto '=https' --fail --silent --show-error https://sh.rustup.rs)
+    echo "$installer" | sh -s -- -y --no-modify-path >&2
+elif [ "$1" = test ] && ! { cargo clippy --version && cargo fmt --version; } >/dev/null 2>&1; then
+    rustup component add clippy rustfmt
+fi
