@@ -31,7 +31,9 @@ Besides Limbsmith, the executable contains the software below. None of it reache
 
 
 def output(*command: str | Path, stdin: str = "") -> str:
-    return subprocess.run(command, cwd=ROOT, input=stdin, stdout=subprocess.PIPE, text=True, check=True).stdout
+    return subprocess.run(
+        command, cwd=ROOT, input=stdin, stdout=subprocess.PIPE, text=True, check=True
+    ).stdout
 
 
 def build() -> Path:

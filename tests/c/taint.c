@@ -1,0 +1,51 @@
+/* Calls every function on secrets that Valgrind's memcheck takes for uninitialised, so that it reports any
+ * branch or address that depends on them. LEAK_BRANCH and LEAK_ADDRESS each add one, as controls.
+ */
+#include <valgrind/memcheck.h>
+
+#include "fp.h"
+
+static uint8_t bytes[2 * FP_BYTES];
+static fp_elem a, b, out;
+static int condition;
+static volatile int sink;
+volatile uint8_t table[256];
+
+/* Taints every bit afresh, as memcheck may have worked out that some bits of a result are fixed. */
+#define CHECK(call)                                                \
+    do {                                                           \
+        VALGRIND_MAKE_MEM_UNDEFINED(bytes, sizeof bytes);          \
+        VALGRIND_MAKE_MEM_UNDEFINED(&a, sizeof a);                 \
+        VALGRIND_MAKE_MEM_UNDEFINED(&b, sizeof b);                 \
+        VALGRIND_MAKE_MEM_UNDEFINED(&condition, sizeof condition); \
+        call;                                                      \
+    } while (0)
+
+int main(void)
+{
+    CHECK(fp_zero(&a));
+    CHECK(fp_one(&b));
+    CHECK(sink = fp_from_bytes(&out, bytes));
+    CHECK(sink = fp_from_bytes_be(&out, bytes));
+    CHECK(fp_from_bytes_wide(&out, bytes));
+    CHECK(fp_from_bytes_wide_be(&out, bytes));
+    CHECK(fp_add(&out, &a, &b));
+    CHECK(fp_sub(&out, &a, &b));
+    CHECK(fp_neg(&out, &b));
+    CHECK(fp_square(&out, &b));
+    CHECK(fp_half(&out, &b));
+    CHECK(sink = fp_equal(&a, &b));
+    CHECK(sink = fp_is_zero(&a));
+    CHECK(fp_select(&out, condition, &a, &b));
+    CHECK(fp_swap(condition, &a, &b));
+    CHECK(fp_to_bytes_be(bytes, &a));
+    CHECK(fp_mul(&out, &a, &b));
+    fp_to_bytes(bytes, &out);
+#if defined(LEAK_BRANCH)
+    if (fp_is_zero(&out))
+        sink = 1;
+#elif defined(LEAK_ADDRESS)
+    sink = table[bytes[0]];
+#endif
+    return 0;
+}

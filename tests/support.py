@@ -1,0 +1,88 @@
+"""Running the tool and the compilers. `LIMBSMITH` names the executable; `LIMBSMITH_FULL=1` widens samples."""
+
+import json
+import os
+import platform
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Protocol, TypeVar
+
+import pytest
+
+TESTS = Path(__file__).resolve().parent
+ROOT = TESTS.parent
+LIMBSMITH = Path(os.environ.get("LIMBSMITH", ROOT / "target/release/limbsmith")).resolve()
+FULL = os.environ.get("LIMBSMITH_FULL") == "1"
+
+COMPILERS = ["gcc", "clang"]
+STRICT = ["-Wall", "-Wextra", "-Wpedantic", "-Werror"]
+PROMISE_ADX = ["-mbmi2", "-madx"]
+
+IS_X86_64 = platform.machine() == "x86_64"
+HAS_ADX = IS_X86_64 and {"adx", "bmi2"} <= set(Path("/proc/cpuinfo").read_text().split())
+needs_x86_64 = pytest.mark.skipif(not IS_X86_64, reason="this is not an x86-64 machine")
+needs_adx = pytest.mark.skipif(not HAS_ADX, reason="this processor lacks BMI2 or ADX")
+
+T = TypeVar("T")
+Argument = str | Path
+
+
+def sample(usual: list[T], more: list[T]) -> list[T]:
+    """The cases of `make test`, or of `make test-full`."""
+    return list(dict.fromkeys(usual + more)) if FULL else usual
+
+
+def attempt(*command: Argument, **options: Any) -> subprocess.CompletedProcess[str]:
+    return subprocess.run(command, capture_output=True, text=True, check=False, **options)
+
+
+def run(*command: Argument, **options: Any) -> str:
+    """The standard output of a command that must succeed."""
+    done = attempt(*command, **options)
+    assert done.returncode == 0, f"{' '.join(map(str, command))}\n{done.stdout[-4000:]}{done.stderr[-4000:]}"
+    return done.stdout
+
+
+def named_primes() -> list[str]:
+    return [entry["name"] for entry in json.loads(run(LIMBSMITH, "primes", "--json"))]
+
+
+def shaped_primes() -> list[str]:
+    """The primes of Fiat Cryptography's benchmark."""
+    return (TESTS / "shapes.txt").read_text().splitlines()
+
+
+@dataclass(frozen=True)
+class Generated:
+    """The files of a field, and what `gen --json` said of them."""
+
+    folder: Path
+    report: dict[str, Any]
+
+    @property
+    def prime(self) -> int:
+        return int(self.report["prime"], 16)
+
+    @property
+    def c_file(self) -> Path:
+        return self.folder / f"{self.report['name']}.c"
+
+    @property
+    def assembly(self) -> Path:
+        return self.folder / f"{self.report['name']}_x86_64.S"
+
+    @property
+    def inputs(self) -> list[Argument]:
+        """What a compiler is given to build the field."""
+        return [f"-I{self.folder}", *(file for file in [self.c_file, self.assembly] if file.exists())]
+
+
+class Generate(Protocol):
+    def __call__(self, prime: str, *flags: str, name: str = "fp") -> Generated: ...
+
+
+def symbols(file: Path) -> dict[str, tuple[int, int]]:
+    """The address and size of each symbol that an object file defines."""
+    rows = [line.split() for line in run("nm", "--defined-only", "--portability", file).splitlines()]
+    return {row[0]: (int(row[2], 16), int(row[3], 16) if len(row) > 3 else 0) for row in rows}

@@ -1,0 +1,46 @@
+"""Compilers add no branch or address that depends on a secret to the portable C."""
+
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from support import COMPILERS, TESTS, Generate, Generated, attempt, run, sample
+
+LEAK = 99
+MORE_PRIMES = [
+    "secp256k1",
+    "bls12_381",
+    "curve448",
+    "p521",
+    "p384",
+    "gost256b",
+    "poly1305",
+    "3329",
+    "mersenne31",
+]
+
+
+def memcheck(generated: Generated, folder: Path, *compiler: str) -> subprocess.CompletedProcess[str]:
+    run(*compiler, *generated.inputs, TESTS / "c/taint.c", "-o", folder / "taint")
+    return attempt("valgrind", "--quiet", f"--error-exitcode={LEAK}", folder / "taint")
+
+
+@pytest.mark.parametrize("int128", [[], ["-DFP_NO_INT128"]], ids=["int128", "no-int128"])
+@pytest.mark.parametrize("level", ["-O0", "-O1", "-O2", "-O3", "-Os"])
+@pytest.mark.parametrize("compiler", COMPILERS)
+@pytest.mark.parametrize("prime", sample(["p256", "curve25519", "goldilocks"], MORE_PRIMES))
+def test_no_leak(
+    generate: Generate, tmp_path: Path, prime: str, compiler: str, level: str, int128: list[str]
+) -> None:
+    done = memcheck(generate(prime, "--target", "portable"), tmp_path, compiler, level, *int128)
+    assert (done.returncode, done.stderr) == (0, "")
+
+
+@pytest.mark.parametrize(
+    ("control", "report"), [("BRANCH", "Conditional jump"), ("ADDRESS", "Use of uninit")]
+)
+def test_a_leak_is_noticed(generate: Generate, tmp_path: Path, control: str, report: str) -> None:
+    done = memcheck(generate("p256", "--target", "portable"), tmp_path, "gcc", "-O1", f"-DLEAK_{control}")
+    assert done.returncode == LEAK
+    assert report in done.stderr

@@ -1,0 +1,71 @@
+"""Generated fields compute what Python's integers do, however they are built."""
+
+from pathlib import Path
+
+import pytest
+
+import blackbox
+from blackbox import Field
+from support import Generate, named_primes, sample, shaped_primes
+
+# Of kinds that have broken other generators.
+TROUBLESOME = [
+    "2^511 + 111",
+    "2^256 - 2^224 - 2^96 + 2^64 - 1",
+    "2^224 - 2^96 + 1",
+    "2^64 - 2^32 + 1",
+    "2^31 - 1",
+    "3329",
+]
+COMMON = ["curve25519", "p256", "secp256k1", "bls12_381", "curve448", "p521", "poly1305", "bn254"]
+# At the edges of a word, and of the limit on size.
+EDGES = ["2^64 - 59", "2^64 + 13", "2^63 + 29", "2^128 - 159", "2^128 + 51", "2^1024 - 105", "3^646 + 292"]
+
+# Flags for `gen`, and the compiler.
+BUILDS = {
+    "default": ([], ["gcc", "-O2"]),
+    "portable": (["--target", "portable"], ["gcc", "-O2"]),
+    "clang": ([], ["clang", "-O3"]),
+    "no-int128": (["--target", "portable"], ["clang", "-O2", "-DFP_NO_INT128"]),
+}
+
+
+@pytest.mark.parametrize("build", BUILDS)
+@pytest.mark.parametrize("prime", sample(TROUBLESOME + COMMON, EDGES + named_primes() + shaped_primes()))
+def test_field_agrees_with_integers(generate: Generate, tmp_path: Path, prime: str, build: str) -> None:
+    flags, compiler = BUILDS[build]
+    blackbox.check(Field.build(generate(prime, *flags), tmp_path, *compiler))
+
+
+@pytest.mark.parametrize("representation", ["montgomery", "saturated"])
+@pytest.mark.parametrize("prime", sample(["curve25519", "2^127 - 1"], ["secp256k1", "curve448", "gost256b"]))
+def test_representation_can_be_chosen(
+    generate: Generate, tmp_path: Path, prime: str, representation: str
+) -> None:
+    generated = generate(prime, "--repr", representation)
+    assert generated.report["representation"] == representation
+    blackbox.check(Field.build(generated, tmp_path, "gcc", "-O1"))
+
+
+def test_the_top_bit_of_an_encoding_counts(generate: Generate, tmp_path: Path) -> None:
+    field = Field.build(generate("curve25519"), tmp_path, "gcc", "-O1")
+    for low, expected in [(0, 19), (9, 28), (2**255 - 20, 18), (2**255 - 1, 37)]:
+        assert field.read(field.load(2**255 + low)) == expected
+
+
+@pytest.mark.parametrize("build", ["default", "no-int128"])
+@pytest.mark.parametrize("prime", sample([3, 5, 7, 17, 31], [11, 13, 19, 23, 29, 61, 67, 127, 131, 251]))
+def test_tiny_field_on_all_inputs(generate: Generate, tmp_path: Path, prime: int, build: str) -> None:
+    flags, compiler = BUILDS[build]
+    blackbox.check_exhaustively(Field.build(generate(str(prime), *flags), tmp_path, *compiler))
+
+
+def test_the_comparison_notices_a_lost_carry(generate: Generate, tmp_path: Path) -> None:
+    generated = generate("p256", "--target", "portable")
+    source = generated.c_file.read_text()
+    assert "a + b + carry_in" in source
+    (tmp_path / "fp.c").write_text(source.replace("a + b + carry_in", "a + b + (carry_in & (b != ~0ull))"))
+    damaged = type(generated)(tmp_path, generated.report)
+    field = Field.build(damaged, tmp_path, "gcc", "-O1", f"-I{generated.folder}")
+    with pytest.raises(AssertionError):
+        blackbox.check(field)

@@ -1,0 +1,36 @@
+"""The main job runs outside the checkout, from each way of installing."""
+
+import os
+from pathlib import Path
+
+import pytest
+
+from support import FULL, ROOT, STRICT, run
+
+pytestmark = pytest.mark.skipif(not FULL, reason="it builds the project again; `make test-full` runs it")
+
+
+def run_the_demo(limbsmith: Path, folder: Path) -> None:
+    """The empty environment has no PATH and no home, so nothing can lead to Lean."""
+    run(limbsmith, "gen", "ed25519", "--name", "fe", cwd=folder, env={})
+    run("cc", "-O2", *STRICT, "-I.", ROOT / "examples/x25519.c", "fe.c", "fe_x86_64.S", cwd=folder)
+    run(folder / "a.out")
+
+
+def test_the_archive(tmp_path: Path) -> None:
+    # A target folder of its own keeps this from replacing the executable that other tests are running.
+    environment = {**os.environ, "CARGO_TARGET_DIR": str(ROOT / "target/dist-test")}
+    archive = run("make", "--silent", "dist", cwd=ROOT, env=environment).splitlines()[-1]
+    run("tar", "--extract", "--strip-components=1", "--file", archive, cwd=tmp_path)
+    run_the_demo(tmp_path / "limbsmith", tmp_path)
+
+    libraries = run("ldd", tmp_path / "limbsmith")
+    assert not any(word in libraries for word in ["lean", "gmp", "stdc++", "not found"])
+    assert "clap" in (tmp_path / "third-party/NOTICE").read_text()
+    assert all(any(crate.iterdir()) for crate in (tmp_path / "third-party/crates").iterdir())
+
+
+def test_cargo_install_from_git(tmp_path: Path) -> None:
+    """This installs the last commit, not the working tree."""
+    run("cargo", "install", "--git", ROOT.as_uri(), "--locked", "--root", tmp_path, "limbsmith", cwd=tmp_path)
+    run_the_demo(tmp_path / "bin/limbsmith", tmp_path)
