@@ -37,7 +37,7 @@ def output(*command: str | Path, stdin: str = "") -> str:
 
 
 def build() -> Path:
-    """Builds with GMP linked in, and refuses an executable that would look for anything of the toolchain's."""
+    """Builds with GMP linked in, and refuses an executable that would look for other libraries."""
     os.environ.setdefault("GMP_ARCHIVE", output("cc", "-print-file-name=libgmp.a").strip())
     output("cargo", "build", "--release", "--locked", "--package", "limbsmith")
     metadata = json.loads(output("cargo", "metadata", "--format-version=1", "--no-deps"))

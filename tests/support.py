@@ -4,6 +4,7 @@ import json
 import os
 import platform
 import subprocess
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
@@ -28,9 +29,9 @@ T = TypeVar("T")
 Argument = str | Path
 
 
-def sample(usual: list[T], more: list[T]) -> list[T]:
+def sample(usual: Sequence[T], more: Sequence[T]) -> list[T]:
     """The cases of `make test`, or of `make test-full`."""
-    return list(dict.fromkeys(usual + more)) if FULL else usual
+    return list(dict.fromkeys([*usual, *more] if FULL else usual))
 
 
 def attempt(*command: Argument, **options: Any) -> subprocess.CompletedProcess[str]:

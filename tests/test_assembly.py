@@ -66,7 +66,7 @@ def test_assemblers_reproduce_the_proved_bytes(generate: Generate, tmp_path: Pat
 def test_dispatch(
     generate: Generate, tmp_path: Path, highest_leaf: int, features: int, uses_assembly: bool
 ) -> None:
-    """Replaces `cpuid` with instructions that describe another processor, and counts calls of the fallback."""
+    """Replaces `cpuid` with code that describes another processor, and counts calls of the fallback."""
     cpuid = f"-Dcpuid=mov ${highest_leaf}, %eax; mov ${features}, %ebx; mov $-1, %ecx; mov $-1, %edx"
     counter = TESTS / "c/count_fallbacks.c"
     field = Field.build(

@@ -210,7 +210,7 @@ def test_a_signal_during_writing_leaves_whole_files(tmp_path: Path, interruption
 
 def test_being_killed_during_the_proof_leaves_nothing(tmp_path: Path) -> None:
     with pytest.raises(subprocess.TimeoutExpired):
-        gen(tmp_path / "out", "3^646 + 292", timeout=0.2)
+        gen(tmp_path / "out", "3^646 + 314", timeout=0.2)
     assert contents(tmp_path) == {}
 
 

@@ -19,7 +19,7 @@ TROUBLESOME = [
 ]
 COMMON = ["curve25519", "p256", "secp256k1", "bls12_381", "curve448", "p521", "poly1305", "bn254"]
 # At the edges of a word, and of the limit on size.
-EDGES = ["2^64 - 59", "2^64 + 13", "2^63 + 29", "2^128 - 159", "2^128 + 51", "2^1024 - 105", "3^646 + 292"]
+EDGES = ["2^64 - 59", "2^64 + 13", "2^63 + 29", "2^128 - 159", "2^128 + 51", "2^1024 - 105", "3^646 + 314"]
 
 # Flags for `gen`, and the compiler.
 BUILDS = {

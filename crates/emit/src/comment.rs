@@ -44,7 +44,8 @@ impl Block {
 
     /// The comment, with a line end.
     pub fn finish(&self) -> String {
-        let line = |(index, line)| format!("{} {line}", if index == 0 { "/*" } else { " *" }).trim_end().to_owned();
+        let line =
+            |(index, line)| format!("{} {line}", if index == 0 { "/*" } else { " *" }).trim_end().to_owned();
         self.lines.iter().enumerate().map(line).collect::<Vec<_>>().join("\n") + "\n */\n"
     }
 }
@@ -56,6 +57,9 @@ mod tests {
     #[test]
     fn text_cannot_escape_from_a_comment() {
         assert_eq!(inline("a */ b /* c */*"), "/* a * / b / * c * / * */");
-        assert_eq!(Block::default().text("a */").gap().entry("B: ", "c\\").finish(), "/* a * /\n *\n * B: c\n */\n");
+        assert_eq!(
+            Block::default().text("a */").gap().entry("B: ", "c\\").finish(),
+            "/* a * /\n *\n * B: c\n */\n"
+        );
     }
 }

@@ -18,7 +18,9 @@ pub struct Name(String);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum BadName {
     /// It is not an identifier.
-    #[error("a name is an ASCII letter and then letters, digits and underscores, such as `fp` or `p256_scalar`")]
+    #[error(
+        "a name is an ASCII letter and then letters, digits and underscores, such as `fp` or `p256_scalar`"
+    )]
     NotAnIdentifier,
     /// It would make reserved identifiers.
     #[error("a name may not end in `_` or contain `__`, because C++ reserves identifiers with `__`")]

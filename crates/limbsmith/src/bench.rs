@@ -32,7 +32,8 @@ struct Element([u64; 24]);
 /// Measures each arithmetic operation that has machine code. The figures are medians.
 pub fn bench(field: &Field) -> Result<Vec<Timing>, Error> {
     if !limbsmith_measure::runs_generated_code() {
-        return Err(Error::input("this processor cannot run the machine code").note("it needs x86-64 with BMI2 and ADX"));
+        return Err(Error::input("this processor cannot run the machine code")
+            .note("it needs x86-64 with BMI2 and ADX"));
     }
     let mut loaded = Vec::new();
     for operation in CHAINABLE {
@@ -44,10 +45,18 @@ pub fn bench(field: &Field) -> Result<Vec<Timing>, Error> {
         }
     }
     let value = some_element(field.proved().layout());
-    let mut cases: Vec<Case> = loaded.iter().flat_map(|(_, code)| [1, CHAINS].map(|chains| case(code, value, chains))).collect();
-    let costs = limbsmith_measure::measure(&mut cases, ROUNDS).map_err(|cause| Error::input(cause.to_string()))?;
+    let mut cases: Vec<Case> =
+        loaded.iter().flat_map(|(_, code)| [1, CHAINS].map(|chains| case(code, value, chains))).collect();
+    let costs =
+        limbsmith_measure::measure(&mut cases, ROUNDS).map_err(|cause| Error::input(cause.to_string()))?;
     let timings = loaded.iter().zip(costs.chunks(2));
-    Ok(timings.map(|(&(operation, _), costs)| Timing { operation, latency: costs[0].median, throughput: costs[1].median }).collect())
+    Ok(timings
+        .map(|(&(operation, _), costs)| Timing {
+            operation,
+            latency: costs[0].median,
+            throughput: costs[1].median,
+        })
+        .collect())
 }
 
 /// A valid element. Which one does not matter, as the code takes the same time for all.

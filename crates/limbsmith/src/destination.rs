@@ -106,7 +106,9 @@ impl Destination {
         for (path, difference, temporary) in staged {
             let moved = match (difference, temporary) {
                 (_, None) => fs::remove_file(path),
-                (Difference::Missing, Some(new)) => new.persist_noclobber(path).map(drop).map_err(io::Error::from),
+                (Difference::Missing, Some(new)) => {
+                    new.persist_noclobber(path).map(drop).map_err(io::Error::from)
+                }
                 (_, Some(new)) => new.persist(path).map(drop).map_err(io::Error::from),
             };
             moved.map_err(failure("replace", path))?;
@@ -118,7 +120,8 @@ impl Destination {
     fn stage(&self, file: &File) -> io::Result<NamedTempFile> {
         // The umask narrows the mode, as for any new file.
         let mode = Permissions::from_mode(0o666);
-        let mut temporary = tempfile::Builder::new().prefix(".limbsmith-").permissions(mode).tempfile_in(&self.folder)?;
+        let mut temporary =
+            tempfile::Builder::new().prefix(".limbsmith-").permissions(mode).tempfile_in(&self.folder)?;
         temporary.as_file_mut().write_all(file.text.as_bytes())?;
         temporary.as_file().sync_data()?;
         Ok(temporary)
@@ -136,12 +139,20 @@ fn occupant(path: &Path) -> Result<Occupant, Error> {
             metadata => metadata?.file_type(),
         };
         if !kind.is_file() {
-            return Ok(Occupant::Foreign(if kind.is_symlink() { "a symbolic link" } else { "not a regular file" }));
+            return Ok(Occupant::Foreign(if kind.is_symlink() {
+                "a symbolic link"
+            } else {
+                "not a regular file"
+            }));
         }
         let mut start = Vec::new();
         fs::File::open(path)?.take(MARKER_BYTES).read_to_end(&mut start)?;
         let is_ours = limbsmith_emit::is_generated(&start);
-        Ok(if is_ours { Occupant::Generated } else { Occupant::Foreign("a file that Limbsmith did not write") })
+        Ok(if is_ours {
+            Occupant::Generated
+        } else {
+            Occupant::Foreign("a file that Limbsmith did not write")
+        })
     };
     inspect().map_err(failure("use", path))
 }

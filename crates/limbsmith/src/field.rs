@@ -83,7 +83,9 @@ impl Field {
         for outcome in outcomes {
             match outcome {
                 Outcome::Portable(kernel) => functions.push(ProvedFunction { kernel, machine: None }),
-                Outcome::Machine(image) => functions.last_mut().expect("a kernel comes first").machine = Some(image),
+                Outcome::Machine(image) => {
+                    functions.last_mut().expect("a kernel comes first").machine = Some(image)
+                }
             }
         }
         let proved = ProvedField::new(functions)
@@ -125,9 +127,14 @@ impl Field {
             let spelling = value.to_possible_value().filter(|_| value != T::default());
             spelling.map(|spelling| format!(" --{flag} {}", spelling.get_name())).unwrap_or_default()
         }
-        let prime = self.prime.named().map_or_else(|| format!("'{}'", self.prime), |entry| entry.name.to_owned());
+        let prime =
+            self.prime.named().map_or_else(|| format!("'{}'", self.prime), |entry| entry.name.to_owned());
         let Options { representation, target } = self.options;
-        format!("limbsmith gen {prime} --name {name}{}{}", flag("repr", representation), flag("target", target))
+        format!(
+            "limbsmith gen {prime} --name {name}{}{}",
+            flag("repr", representation),
+            flag("target", target)
+        )
     }
 }
 
@@ -137,15 +144,20 @@ fn synthesise(prime: &Prime, representation: Representation) -> Result<Plan, Err
         Representation::Montgomery => Repr::Montgomery,
         Representation::Saturated => Repr::Saturated,
     };
-    limbsmith_synth::field(prime.value(), &limbsmith_synth::Options { repr })
-        .map_err(|cause| Error::input(cause.to_string()).help("without --repr, Limbsmith chooses a form that works"))
+    limbsmith_synth::field(prime.value(), &limbsmith_synth::Options { repr }).map_err(|cause| {
+        Error::input(cause.to_string()).help("without --repr, Limbsmith chooses a form that works")
+    })
 }
 
 impl Task<'_> {
     /// An estimate of the work, for starting the longest tasks first.
     fn size(&self) -> usize {
         fn steps(kernel: &Kernel) -> usize {
-            kernel.body.iter().map(|op| if let Op::Call { callee, .. } = op { steps(callee) } else { 1 }).sum()
+            kernel
+                .body
+                .iter()
+                .map(|op| if let Op::Call { callee, .. } = op { steps(callee) } else { 1 })
+                .sum()
         }
         match self {
             Self::Portable(_, kernel) => steps(kernel),
@@ -159,8 +171,9 @@ impl Task<'_> {
                 certify(layout, operation, kernel.clone(), "portable").map(Outcome::Portable)
             }
             Self::Machine(operation, kernel) => {
-                let image = limbsmith_x86::compile(kernel, &Recipe::default())
-                    .map_err(|cause| Error::unproved(format!("cannot compile {} for x86-64", operation.name()), cause))?;
+                let image = limbsmith_x86::compile(kernel, &Recipe::default()).map_err(|cause| {
+                    Error::unproved(format!("cannot compile {} for x86-64", operation.name()), cause)
+                })?;
                 certify(layout, operation, image, "x86-64").map(Outcome::Machine)
             }
         }

@@ -38,7 +38,9 @@ pub fn try_map<T: Sync, R: Send, E: Send>(
     let mut finished: Vec<_> = thread::scope(|scope| {
         let spawn = |_| thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work).ok();
         let workers: Vec<_> = (0..threads).filter_map(spawn).collect();
-        let join = |worker: thread::ScopedJoinHandle<'_, _>| worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+        let join = |worker: thread::ScopedJoinHandle<'_, _>| {
+            worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        };
         let mut finished: Vec<_> = workers.into_iter().flat_map(join).collect();
         // Anything is left only if the system allowed no thread.
         finished.extend(work());
@@ -58,6 +60,9 @@ mod tests {
     fn results_keep_their_order_and_the_largest_failure_wins() {
         let tasks: Vec<usize> = (0..100).map(|index| index * 37 % 100).collect();
         assert_eq!(try_map(&tasks, |&task| task, |&task| Ok::<_, ()>(task)), Ok(tasks.clone()));
-        assert_eq!(try_map(&tasks, |&task| task, |&task| if task <= 60 { Err(task) } else { Ok(()) }), Err(60));
+        assert_eq!(
+            try_map(&tasks, |&task| task, |&task| if task <= 60 { Err(task) } else { Ok(()) }),
+            Err(60)
+        );
     }
 }

@@ -99,7 +99,9 @@ fn named_primes_are_prime_and_read_back_as_printed() {
         let prime = read(entry.name);
         assert_eq!(read(&prime.to_string()), prime, "{}", entry.name);
     }
-    for text in ["2^255 - 19", "2^256 - 2^32 - 977", "2^256 - 2^224 + 2^192 + 2^96 - 1", "5*2^248 - 1", "3329"] {
+    for text in
+        ["2^255 - 19", "2^256 - 2^32 - 977", "2^256 - 2^224 + 2^192 + 2^96 - 1", "5*2^248 - 1", "3329"]
+    {
         assert_eq!(read(text).to_string(), text);
     }
 }
@@ -176,7 +178,8 @@ fn limits() {
 
 #[test]
 fn no_text_causes_a_panic() {
-    let pieces: Vec<&str> = "0x|0b|2|7|19|255|ff|p|^|**|*|/|+|-|<<|(|)|{|}| |,|_|:|=|²|−|é|\\|n|.|\n".split('|').collect();
+    let pieces: Vec<&str> =
+        "0x|0b|2|7|19|255|ff|p|^|**|*|/|+|-|<<|(|)|{|}| |,|_|:|=|²|−|é|\\|n|.|\n".split('|').collect();
     let mut rng = fastrand::Rng::with_seed(1);
     let mut accepted = 0;
     for _ in 0..20_000 {

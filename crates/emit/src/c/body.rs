@@ -48,7 +48,8 @@ pub fn identifier(name: &Name, wanted: &str) -> String {
 /// Prints the body of `kernel`.
 pub fn print(name: &Name, kernel: &Kernel, convention: Convention) -> Body {
     let live = Liveness::new(kernel);
-    let mut printer = Printer { name, kernel, convention, live: &live, masks: HashMap::new(), body: Body::default() };
+    let mut printer =
+        Printer { name, kernel, convention, live: &live, masks: HashMap::new(), body: Body::default() };
     for (index, param) in kernel.params.iter().enumerate() {
         if !live.mentions(Buffer::Param(index)) {
             printer.line(format!("(void){};", identifier(name, &param.name)));
@@ -89,7 +90,8 @@ impl Printer<'_> {
                 (self.word(dst), self.call(Primitive::Load(count, order), &[self.bytes(param, offset)]))
             }
             Op::StoreBytes { param, offset, count, order, value } => {
-                let call = self.call(Primitive::Store(count, order), &[self.bytes(param, offset), self.argument(value)]);
+                let call = self
+                    .call(Primitive::Store(count, order), &[self.bytes(param, offset), self.argument(value)]);
                 return self.line(call + ";");
             }
             Op::Condition { dst, param } => (self.bit(dst), format!("(uint64_t){} & 1", self.param(param))),
@@ -108,9 +110,10 @@ impl Printer<'_> {
                 let value = format!("{} >> {bits}", self.factor(a));
                 (self.word(dst), self.opaque_if(bits == 63, value))
             }
-            Op::Funnel { dst, low, high, bits } => {
-                (self.word(dst), format!("{} >> {bits} | {} << {}", self.factor(low), self.factor(high), 64 - bits))
-            }
+            Op::Funnel { dst, low, high, bits } => (
+                self.word(dst),
+                format!("{} >> {bits} | {} << {}", self.factor(low), self.factor(high), 64 - bits),
+            ),
             Op::Logic { dst, op, a, b } => (self.word(dst), self.logic(op, a, b)),
             Op::Not { dst, a } => (self.word(dst), format!("~{}", self.factor(a))),
             Op::Mask { dst, bit } => {
@@ -155,7 +158,8 @@ impl Printer<'_> {
         let word = self.live.word(word).map(|word| self.word(word));
         match (word, self.live.bit(flag)) {
             (word, Some(flag)) => {
-                let operands = [a, b, flag_in.unwrap_or(Operand::Const(0))].map(|operand| self.argument(operand));
+                let operands =
+                    [a, b, flag_in.unwrap_or(Operand::Const(0))].map(|operand| self.argument(operand));
                 self.define_pair(word, self.bit(flag), primitive, &operands, !has_word);
             }
             (Some(word), None) => {
@@ -168,7 +172,13 @@ impl Printer<'_> {
         }
     }
 
-    fn multiply(&mut self, (low, high): (Option<Word>, Option<Word>), a: Operand, b: Operand, addends: &[Operand]) {
+    fn multiply(
+        &mut self,
+        (low, high): (Option<Word>, Option<Word>),
+        a: Operand,
+        b: Operand,
+        addends: &[Operand],
+    ) {
         let (a, b) = (self.factor(a), self.factor(b));
         let low = self.live.word(low).map(|low| self.word(low));
         match (low, self.live.word(high)) {
@@ -178,7 +188,8 @@ impl Printer<'_> {
                 self.define_pair(low, self.word(high), Primitive::MulAdd, &operands, false);
             }
             (Some(low), None) => {
-                let addends: String = addends.iter().map(|&addend| format!(" + {}", self.term(addend))).collect();
+                let addends: String =
+                    addends.iter().map(|&addend| format!(" + {}", self.term(addend))).collect();
                 self.define(&low, &format!("{a} * {b}{addends}"));
             }
             (None, None) => {}
@@ -191,13 +202,21 @@ impl Printer<'_> {
             Logic::Or => '|',
             Logic::Xor => '^',
         };
-        let is_one_bit = |operand| matches!(operand, Operand::Const(constant) if u64::is_power_of_two(constant));
+        let is_one_bit =
+            |operand| matches!(operand, Operand::Const(constant) if u64::is_power_of_two(constant));
         let value = format!("{} {operator} {}", self.factor(a), self.factor(b));
         self.opaque_if(op == Logic::And && (is_one_bit(a) || is_one_bit(b)), value)
     }
 
     /// Defines the two results of a primitive, which returns `low` and stores `high` through a pointer.
-    fn define_pair(&mut self, low: Option<String>, high: String, primitive: Primitive, operands: &[String], hide: bool) {
+    fn define_pair(
+        &mut self,
+        low: Option<String>,
+        high: String,
+        primitive: Primitive,
+        operands: &[String],
+        hide: bool,
+    ) {
         let call = self.call(primitive, &[&[format!("&{high}")], operands].concat());
         let statement = match low {
             Some(low) => format!("uint64_t {high}, {low} = {};", self.opaque_if(hide, call)),
@@ -285,7 +304,9 @@ impl Printer<'_> {
     /// A buffer as an array of words.
     fn words(&self, buffer: Buffer) -> String {
         match buffer {
-            Buffer::Param(index) if self.convention == Convention::Elements => format!("{}->limb", self.param(index)),
+            Buffer::Param(index) if self.convention == Convention::Elements => {
+                format!("{}->limb", self.param(index))
+            }
             Buffer::Param(index) => self.param(index),
             Buffer::Local(index) => identifier(self.name, &self.kernel.locals[index].name),
         }

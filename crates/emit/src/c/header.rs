@@ -68,7 +68,8 @@ fn opening(field: &Field) -> String {
     };
     comment.entry("Build:    ", &field.name.fill(building));
     if field.has_route(Route::Dispatched) {
-        let flags = "Assembled with -mbmi2 -madx, or a -march that has them, the code never checks the processor.";
+        let flags =
+            "Assembled with -mbmi2 -madx, or a -march that has them, the code never checks the processor.";
         comment.entry("          ", flags);
     }
     comment.entry("Rebuild:  ", &field.options.command).gap();

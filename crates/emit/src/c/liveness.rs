@@ -52,7 +52,9 @@ impl<'a> Liveness<'a> {
                 self.word(word).is_some() || self.bit(bit).is_some()
             }
             Op::Mul { low, high, .. } => self.word(low).or(self.word(high)).is_some(),
-            Op::Condition { dst, .. } | Op::TestBit { dst, .. } | Op::IsZero { dst, .. } => self.bit(Some(dst)).is_some(),
+            Op::Condition { dst, .. } | Op::TestBit { dst, .. } | Op::IsZero { dst, .. } => {
+                self.bit(Some(dst)).is_some()
+            }
             Op::Load { dst, .. }
             | Op::LoadBytes { dst, .. }
             | Op::ShiftLeft { dst, .. }
@@ -68,7 +70,9 @@ impl<'a> Liveness<'a> {
 
 fn operands(op: &Op) -> Vec<Operand> {
     match *op {
-        Op::Load { .. } | Op::LoadBytes { .. } | Op::Condition { .. } | Op::Call { .. } | Op::Comment(_) => vec![],
+        Op::Load { .. } | Op::LoadBytes { .. } | Op::Condition { .. } | Op::Call { .. } | Op::Comment(_) => {
+            vec![]
+        }
         Op::Store { value, .. } | Op::StoreBytes { value, .. } => vec![value],
         Op::Add { a, b, carry_in: bit, .. } | Op::Sub { a, b, borrow_in: bit, .. } => {
             [a, b].into_iter().chain(bit.map(Operand::Bit)).collect()

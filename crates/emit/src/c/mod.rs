@@ -114,8 +114,14 @@ impl Field<'_> {
     /// The start of a file's first comment.
     fn opening(&self, contents: &str) -> Block {
         let mut comment = Block::default();
-        comment.text(MARKER).gap().text(&format!("{contents} modulo the prime")).entry("    p = ", &self.options.prime);
-        comment.gap().text("This file is yours to use, change and share, with no conditions and no warranty.");
+        comment
+            .text(MARKER)
+            .gap()
+            .text(&format!("{contents} modulo the prime"))
+            .entry("    p = ", &self.options.prime);
+        comment
+            .gap()
+            .text("This file is yours to use, change and share, with no conditions and no warranty.");
         comment
     }
 

@@ -45,7 +45,9 @@ impl Primitive {
             Self::Load(count, order) => {
                 let byte = |(index, shift)| format!("(uint64_t)bytes[{index}] << {shift}");
                 let value = shifts(count, order).map(byte).collect::<Vec<_>>().join(" |\n           ");
-                format!("@NAME@_INLINE uint64_t {symbol}(const uint8_t *bytes)\n{{\n    return {value};\n}}\n")
+                format!(
+                    "@NAME@_INLINE uint64_t {symbol}(const uint8_t *bytes)\n{{\n    return {value};\n}}\n"
+                )
             }
             Self::Store(count, order) => {
                 let byte = |(index, shift)| format!("    bytes[{index}] = (uint8_t)(word >> {shift});\n");
@@ -58,5 +60,6 @@ impl Primitive {
 
 /// Each byte's index and its place in the word. Going byte by byte suits any endianness and alignment.
 fn shifts(count: usize, order: ByteOrder) -> impl Iterator<Item = (usize, usize)> {
-    (0..count).map(move |index| (index, 8 * if order == ByteOrder::Little { index } else { count - 1 - index }))
+    (0..count)
+        .map(move |index| (index, 8 * if order == ByteOrder::Little { index } else { count - 1 - index }))
 }

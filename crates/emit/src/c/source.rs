@@ -42,7 +42,11 @@ pub fn print(field: &Field) -> String {
     for run in definitions.chunk_by(|left, right| left.0 == right.0) {
         let joined = run.iter().map(|(_, definition)| definition.as_str()).collect::<Vec<_>>().join("\n");
         let is_replaced = run[0].0;
-        text += &if is_replaced { format!("\n#if !{}_ASSEMBLY\n{joined}#endif\n", name.upper()) } else { format!("\n{joined}") };
+        text += &if is_replaced {
+            format!("\n#if !{}_ASSEMBLY\n{joined}#endif\n", name.upper())
+        } else {
+            format!("\n{joined}")
+        };
     }
     text
 }
@@ -63,7 +67,9 @@ fn assembly_prelude(field: &Field) -> String {
 fn public_signature(field: &Field, function: &Function) -> String {
     let symbol = field.symbol(function.operation);
     match function.route() {
-        Route::Dispatched => field.signature(function.operation, &format!("{}_FALLBACK({symbol})", field.name.upper())),
+        Route::Dispatched => {
+            field.signature(function.operation, &format!("{}_FALLBACK({symbol})", field.name.upper()))
+        }
         Route::Portable | Route::Baseline => field.signature(function.operation, &symbol),
     }
 }
@@ -74,7 +80,8 @@ fn public_body(name: &Name, function: &Function, callees: &[Arc<Kernel>]) -> Bod
     let Some(callee) = callees.iter().find(|callee| callee.as_ref() == kernel) else {
         return body::print(name, kernel, Convention::Elements);
     };
-    let call = Op::Call { callee: callee.clone(), args: (0..kernel.params.len()).map(Buffer::Param).collect() };
+    let call =
+        Op::Call { callee: callee.clone(), args: (0..kernel.params.len()).map(Buffer::Param).collect() };
     body::print(name, &Kernel { body: vec![call], ..kernel.clone() }, Convention::Elements)
 }
 
@@ -91,11 +98,12 @@ fn collect_callees(kernel: &Kernel, callees: &mut Vec<Arc<Kernel>>) {
 
 /// Adds everything that `body` calls to `helpers`, each after what it calls in turn.
 fn require(name: &Name, body: &Body, is_replaced: bool, helpers: &mut Vec<Helper>) {
-    let add = |helpers: &mut Vec<Helper>, symbol: String, definition: &dyn Fn() -> String| {
-        match helpers.iter_mut().find(|helper| helper.symbol == symbol) {
-            Some(helper) => helper.is_replaced &= is_replaced,
-            None => helpers.push(Helper { symbol, definition: definition(), is_replaced }),
-        }
+    let add = |helpers: &mut Vec<Helper>, symbol: String, definition: &dyn Fn() -> String| match helpers
+        .iter_mut()
+        .find(|helper| helper.symbol == symbol)
+    {
+        Some(helper) => helper.is_replaced &= is_replaced,
+        None => helpers.push(Helper { symbol, definition: definition(), is_replaced }),
     };
     for primitive in &body.primitives {
         add(helpers, primitive.symbol(name), &|| primitive.definition(name));
@@ -103,7 +111,9 @@ fn require(name: &Name, body: &Body, is_replaced: bool, helpers: &mut Vec<Helper
     for callee in &body.callees {
         let body = body::print(name, callee, Convention::Words);
         require(name, &body, is_replaced, helpers);
-        add(helpers, body::helper_symbol(name, callee), &|| format!("{}\n{}", helper_signature(name, callee), body.text));
+        add(helpers, body::helper_symbol(name, callee), &|| {
+            format!("{}\n{}", helper_signature(name, callee), body.text)
+        });
     }
 }
 

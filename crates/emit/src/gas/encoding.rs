@@ -10,7 +10,8 @@ const MAY_SHORTEN: u64 = 512;
 
 /// Whether both assemblers would encode the text of `instruction` as `bytes`.
 pub fn is_what_assemblers_choose(instruction: &Instruction, bytes: &[u8]) -> bool {
-    has_preferred_opcode(instruction) && shortest_encoding(instruction).is_some_and(|shortest| shortest == bytes)
+    has_preferred_opcode(instruction)
+        && shortest_encoding(instruction).is_some_and(|shortest| shortest == bytes)
 }
 
 /// The same opcode and operands, with no redundant prefix, index byte or displacement.
@@ -45,7 +46,7 @@ fn has_preferred_opcode(instruction: &Instruction) -> bool {
     match (instruction.mnemonic(), instruction.op_code().op_code()) {
         // The assemblers disagree on the order of operands, and on multi-byte no-ops.
         (Xchg, _) => false,
-        (Nop, _) => instruction.len() == 1,
+        (Nop | Reservednop, _) => instruction.len() == 1,
         (Add | Or | Adc | Sbb | And | Sub | Xor | Cmp, opcode) => match opcode {
             0x81 => !fits_a_byte && !to_accumulator,
             0x83 => true,
@@ -56,7 +57,7 @@ fn has_preferred_opcode(instruction: &Instruction) -> bool {
         (Mov, 0xc7) => !instruction.op0_register().is_gpr32(),
         (Test, 0xf7) => !to_accumulator,
         (Imul, 0x69) => !fits_a_byte,
-        (Shl | Shr | Sar, 0xc1) => immediate != Some(1),
+        (Shl | Shr | Sar | Rol | Ror | Rcl | Rcr, 0xc1) => immediate != Some(1),
         (Push, 0xff) | (Pop, 0x8f) => !only_registers,
         (Sal, _) => false,
         _ => true,

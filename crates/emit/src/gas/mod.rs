@@ -31,7 +31,8 @@ impl<'a> Listing<'a> {
     /// Decodes `image` and works out its stack frame.
     pub fn new(image: &'a Image) -> Result<Self, Error> {
         let code = &image.bytes[..image.code_len];
-        let instructions: Vec<Instruction> = Decoder::new(64, code, DecoderOptions::NONE).into_iter().collect();
+        let instructions: Vec<Instruction> =
+            Decoder::new(64, code, DecoderOptions::NONE).into_iter().collect();
         let mut needs_extensions = false;
         for instruction in &instructions {
             needs_extensions |= is_extension(instruction)?;
@@ -151,7 +152,9 @@ fn is_extension(instruction: &Instruction) -> Result<bool, Error> {
         _ if instruction.is_invalid() => Err(unprintable(instruction, "it does not decode")),
         [BMI2 | ADX] => Ok(true),
         // `endbr64` is a no-op where there is no CET.
-        [INTEL8086 | INTEL186 | INTEL286 | INTEL386 | INTEL486 | X64 | CMOV | MULTIBYTENOP | CET_IBT] => Ok(false),
+        [INTEL8086 | INTEL186 | INTEL286 | INTEL386 | INTEL486 | X64 | CMOV | MULTIBYTENOP | CET_IBT] => {
+            Ok(false)
+        }
         _ => Err(unprintable(instruction, "it needs an extension other than BMI2 and ADX")),
     }
 }

@@ -52,13 +52,16 @@ pub fn directives(instructions: &[Instruction]) -> Result<Vec<Vec<String>>, Erro
 
     let mut current = &entry;
     let followers = frames.iter().skip(1).map(Option::as_ref).chain([Some(&entry)]);
-    Ok(followers.map(|next| next.map_or(Vec::new(), |next| std::mem::replace(&mut current, next).changes(next))).collect())
+    Ok(followers
+        .map(|next| next.map_or(Vec::new(), |next| std::mem::replace(&mut current, next).changes(next)))
+        .collect())
 }
 
 impl Frame {
     fn after(mut self, instruction: &Instruction, info: &mut InstructionInfoFactory) -> Result<Self, Error> {
         let (first, second) = (instruction.op0_register(), instruction.op1_register());
-        let on_stack = instruction.memory_base() == Register::RSP && instruction.memory_index() == Register::None;
+        let on_stack =
+            instruction.memory_base() == Register::RSP && instruction.memory_index() == Register::None;
         let slot = on_stack.then(|| self.depth - instruction.memory_displacement64() as i64);
         let immediate = instruction.try_immediate(1).ok().map(|value| value as i64);
         let written: Vec<Register> = (info.info(instruction).used_registers().iter())
@@ -82,7 +85,9 @@ impl Frame {
             _ if written.contains(&Register::RSP) => {
                 return Err(unprintable(instruction, "it moves the stack pointer by an unknown amount"));
             }
-            (Mnemonic::Mov, _, Some(slot), _) if instruction.op0_kind() == OpKind::Memory => self.save(second, slot),
+            (Mnemonic::Mov, _, Some(slot), _) if instruction.op0_kind() == OpKind::Memory => {
+                self.save(second, slot)
+            }
             (Mnemonic::Mov, _, Some(slot), _) => self.restore(first, slot),
             _ => {}
         }
@@ -105,7 +110,8 @@ impl Frame {
     /// The directives that turn this frame into `next`.
     fn changes(&self, next: &Self) -> Vec<String> {
         let depth = (self.depth != next.depth).then(|| format!(".cfi_def_cfa_offset {}", next.depth));
-        let moved = CALLEE_SAVED.iter().filter(|register| self.saved.get(register) != next.saved.get(register));
+        let moved =
+            CALLEE_SAVED.iter().filter(|register| self.saved.get(register) != next.saved.get(register));
         let registers = moved.map(|register| {
             let name = format!("%{register:?}").to_lowercase();
             match next.saved.get(register) {

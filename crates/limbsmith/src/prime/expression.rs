@@ -150,7 +150,8 @@ impl<'a> Parser<'a> {
             return Err(self.expected(if radix == 10 { "a number" } else { "a digit" }));
         }
         let is_separator = |c: char| " _".contains(c) || c == if radix == 16 { ':' } else { ',' };
-        let run = self.rest.split(|c: char| !c.is_digit(radix) && !is_separator(c)).next().unwrap_or_default();
+        let run =
+            self.rest.split(|c: char| !c.is_digit(radix) && !is_separator(c)).next().unwrap_or_default();
         let mut run = run.trim_end_matches(is_separator);
         if radix == 10 && !is_one_decimal(run) {
             run = run.split([' ', ',']).next().unwrap_or_default();
@@ -172,12 +173,14 @@ impl<'a> Parser<'a> {
     }
 
     fn too_large(&self, at: &str) -> Error {
-        let message = format!("the expression is too large: a value in it exceeds {MAX_INTERMEDIATE_BITS} bits");
+        let message =
+            format!("the expression is too large: a value in it exceeds {MAX_INTERMEDIATE_BITS} bits");
         self.error(&message, at).note(format!("the prime itself may have up to {} bits", super::MAX_BITS))
     }
 
     fn loose_shift(&self, at: &str) -> Error {
-        self.error("malformed expression: a shift needs brackets of its own", at).help("write `(1 << 255) - 19`")
+        self.error("malformed expression: a shift needs brackets of its own", at)
+            .help("write `(1 << 255) - 19`")
     }
 
     fn expected(&self, what: &str) -> Error {

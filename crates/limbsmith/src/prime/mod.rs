@@ -89,7 +89,9 @@ impl Prime {
                     .help(format!("write `{}` or `{prime}`", other.text)))
             }
             (Ok(prime), _) => Ok(prime),
-            (Err(error), Some(other)) => Err(error.help(format!("if {}, write `{}`", other.premise, other.text))),
+            (Err(error), Some(other)) => {
+                Err(error.help(format!("if {}, write `{}`", other.premise, other.text)))
+            }
             (Err(error), None) => Err(match names::ending_in(text) {
                 Some(name) => error.help(format!("did you mean `{name}`?")),
                 None => error,
@@ -104,7 +106,8 @@ impl FromStr for Prime {
     fn from_str(text: &str) -> Result<Self, Error> {
         let length = text.chars().count();
         if length > MAX_CHARACTERS {
-            let message = format!("the prime is written in {length} characters, and the limit is {MAX_CHARACTERS}");
+            let message =
+                format!("the prime is written in {length} characters, and the limit is {MAX_CHARACTERS}");
             return Err(Error::input(message));
         }
         let text = paste::plain_text(text);

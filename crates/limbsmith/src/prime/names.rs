@@ -105,7 +105,10 @@ pub fn find(text: &str) -> Option<&'static NamedPrime> {
     let whole = whole.strip_prefix("nist").unwrap_or(&whole);
     let whole = whole.strip_suffix("field").unwrap_or(whole);
     let resolve = |name: &str| {
-        ALIASES.iter().find(|(alias, _)| key(alias) == name).map_or(name.to_owned(), |(_, target)| key(target))
+        ALIASES
+            .iter()
+            .find(|(alias, _)| key(alias) == name)
+            .map_or(name.to_owned(), |(_, target)| key(target))
     };
     FIELD_SUFFIXES.iter().find_map(|(suffix, ending)| {
         let wanted = resolve(&(resolve(whole.strip_suffix(suffix)?) + ending));

@@ -108,7 +108,8 @@ pub fn other_reading(text: &str) -> Option<Reading> {
     if is_decimal(&packed) {
         let in_words = |size| text.contains(' ') && text.split(' ').skip(1).all(|word| word.len() == size);
         let is_likely = in_words(2) || in_words(8) || in_words(16);
-        let reading = Reading { text: format!("0x{packed}"), premise: "the digits are hexadecimal", is_likely };
+        let reading =
+            Reading { text: format!("0x{packed}"), premise: "the digits are hexadecimal", is_likely };
         return (is_likely || packed.len() >= BARE_HEX_DIGITS).then_some(reading);
     }
 
@@ -119,7 +120,9 @@ pub fn other_reading(text: &str) -> Option<Reading> {
             return None;
         }
         mended += &match number.strip_prefix('2') {
-            Some(exponent) if !operator.is_empty() && (2..=4).contains(&exponent.len()) => format!("2^{exponent}"),
+            Some(exponent) if !operator.is_empty() && (2..=4).contains(&exponent.len()) => {
+                format!("2^{exponent}")
+            }
             _ => number.to_owned(),
         };
         mended += &if operator == "*" { operator.to_owned() } else { format!(" {operator} ") };

@@ -32,7 +32,9 @@ fn passes_strong_fermat(n: &UBig) -> bool {
     let first = ring.reduce(2u8).pow(&odd);
     let minus_one = -ring.reduce(1u8);
     first == ring.reduce(1u8)
-        || std::iter::successors(Some(first), |power| Some(power.sqr())).take(twos).any(|power| power == minus_one)
+        || std::iter::successors(Some(first), |power| Some(power.sqr()))
+            .take(twos)
+            .any(|power| power == minus_one)
 }
 
 /// Selfridge's parameters: `P = 1` and `Q = (1 - D) / 4`, for the first `D` in 5, -7, 9, … with `(D/n) = -1`.

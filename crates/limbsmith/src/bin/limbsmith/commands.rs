@@ -17,7 +17,8 @@ pub struct Report {
 }
 
 pub fn generate(arguments: &GenArguments) -> Result<Report, Error> {
-    let GenArguments { field, name, output, lang: Language::C, word: WordSize::Bits64, target, check } = arguments;
+    let GenArguments { field, name, output, lang: Language::C, word: WordSize::Bits64, target, check } =
+        arguments;
     let prime = field.prime()?;
     let name = name.clone().unwrap_or_else(|| default_name(&prime));
     let field = prove(prime, Options { representation: field.repr, target: *target })?;
@@ -31,7 +32,8 @@ pub fn generate(arguments: &GenArguments) -> Result<Report, Error> {
     let mut report = describe(&field);
     let mut entries = Vec::new();
     for path in paths {
-        let difference = differences.iter().find(|(other, _)| *other == path).map(|(_, difference)| *difference);
+        let difference =
+            differences.iter().find(|(other, _)| *other == path).map(|(_, difference)| *difference);
         let status = match (difference, check) {
             (None, _) => "unchanged",
             (Some(Difference::Missing), true) => "missing",
@@ -46,13 +48,15 @@ pub fn generate(arguments: &GenArguments) -> Result<Report, Error> {
     report.json["name"] = name.to_string().into();
     report.json["files"] = entries.into();
     if *check && !differences.is_empty() {
-        report.refutation = Some("the files on disk are out of date\nhelp: run the same command without --check");
+        report.refutation =
+            Some("the files on disk are out of date\nhelp: run the same command without --check");
     }
     Ok(report)
 }
 
 pub fn bench(arguments: &FieldArguments) -> Result<Report, Error> {
-    let field = prove(arguments.prime()?, Options { representation: arguments.repr, target: Target::X86_64 })?;
+    let field =
+        prove(arguments.prime()?, Options { representation: arguments.repr, target: Target::X86_64 })?;
     let timings = limbsmith::bench(&field)?;
     let processor = limbsmith_measure::processor_name();
 
@@ -61,7 +65,8 @@ pub fn bench(arguments: &FieldArguments) -> Result<Report, Error> {
     report.lines.push(format!("{:<11}{:>9}{:>12}", "cycles", "latency", "throughput"));
     let mut entries = Vec::new();
     for timing in timings {
-        let [latency, throughput] = [timing.latency, timing.throughput].map(|cycles| (10.0 * cycles).round() / 10.0);
+        let [latency, throughput] =
+            [timing.latency, timing.throughput].map(|cycles| (10.0 * cycles).round() / 10.0);
         let operation = timing.operation.name();
         report.lines.push(format!("{operation:<11}{latency:>9.1}{throughput:>12.1}"));
         entries.push(json!({ "operation": operation, "latency": latency, "throughput": throughput }));
@@ -100,7 +105,8 @@ fn prove(prime: Prime, options: Options) -> Result<Field, Error> {
 fn describe(field: &Field) -> Report {
     let (prime, layout, functions) = (field.prime(), field.proved().layout(), field.proved().functions());
     let machine = functions.iter().filter(|function| function.machine.is_some()).count();
-    let also = if machine == 0 { String::new() } else { format!(", and {machine} of them as x86-64 machine code") };
+    let also =
+        if machine == 0 { String::new() } else { format!(", and {machine} of them as x86-64 machine code") };
     let lines = vec![
         format!("prime      {prime} ({} bits)", prime.bits()),
         format!("layout     {}", field.choice()),
