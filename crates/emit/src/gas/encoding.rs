@@ -55,7 +55,7 @@ fn has_preferred_opcode(instruction: &Instruction) -> bool {
         },
         (Mov, 0x8b) => !only_registers,
         (Mov, 0xc7) => !instruction.op0_register().is_gpr32(),
-        (Test, 0xf7) => !to_accumulator,
+        (Test, 0xf7) => !to_accumulator && instruction.op_code().group_index() == 0,
         (Imul, 0x69) => !fits_a_byte,
         (Shl | Shr | Sar | Rol | Ror | Rcl | Rcr, 0xc1) => immediate != Some(1),
         (Push, 0xff) | (Pop, 0x8f) => !only_registers,
