@@ -4,30 +4,48 @@
 //! is overwritten is first saved in a register, and is later put back in CF.
 
 use crate::instruction::{Flag, Instruction, Source};
-use crate::program::Value;
+use crate::program::{Program, Value};
 use crate::registers::Registers;
 
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 enum Content {
-    #[default]
     Unknown,
     Clear,
     Bit(Value),
 }
 
 /// What CF and OF hold.
-#[derive(Default)]
-pub struct Flags([Content; 2]);
+pub struct Flags {
+    contents: [Content; 2],
+    /// For each value, the position of the last step that wants it in a flag.
+    wanted_until: Vec<Option<usize>>,
+    /// The constant 0.
+    zero: Value,
+}
 
 impl Flags {
-    /// The flag that holds `bit`.
-    pub fn find(&self, bit: Value) -> Option<Flag> {
-        Flag::BOTH.into_iter().find(|&flag| self.0[flag as usize] == Content::Bit(bit))
+    /// The state on entry to `program`.
+    pub fn new(program: &Program) -> Self {
+        let mut wanted_until = vec![None; program.constants.len()];
+        for (position, step) in program.steps.iter().enumerate() {
+            step.bit_in.iter().for_each(|&bit| wanted_until[bit] = Some(position));
+        }
+        Self { contents: [Content::Unknown; 2], wanted_until, zero: program.zero }
     }
 
-    /// Whether `flag` holds a bit that a later step needs.
+    /// The position of the last step that wants `bit` in a flag.
+    pub fn wanted_until(&self, bit: Value) -> Option<usize> {
+        self.wanted_until[bit]
+    }
+
+    /// The flag that holds `bit`.
+    pub fn find(&self, bit: Value) -> Option<Flag> {
+        Flag::BOTH.into_iter().find(|&flag| self.contents[flag as usize] == Content::Bit(bit))
+    }
+
+    /// Whether `flag` holds a bit that a later step wants in a flag.
     pub fn is_busy(&self, registers: &Registers, flag: Flag) -> bool {
-        matches!(self.0[flag as usize], Content::Bit(bit) if registers.outlives_step(bit))
+        matches!(self.contents[flag as usize], Content::Bit(bit) if self.wanted_until[bit] > Some(registers.now()))
     }
 
     /// Whether either flag is busy.
@@ -36,12 +54,12 @@ impl Flags {
     }
 
     pub fn is_clear(&self, flag: Flag) -> bool {
-        self.0[flag as usize] == Content::Clear
+        self.contents[flag as usize] == Content::Clear
     }
 
     /// Records the bit that an instruction left in `flag`, if anything wants it.
     pub fn assign(&mut self, flag: Flag, bit: Option<Value>) {
-        self.0[flag as usize] = bit.map_or(Content::Unknown, Content::Bit);
+        self.contents[flag as usize] = bit.map_or(Content::Unknown, Content::Bit);
     }
 
     /// Copies `value` to a register if it is only in a flag.
@@ -49,8 +67,7 @@ impl Flags {
         if let Some(flag) = self.find(value)
             && !registers.has(value)
         {
-            let reg = registers.allocate();
-            registers.emit(Instruction::MovImmediate(reg, 0));
+            let reg = registers.scratch_copy(self.zero);
             registers.emit(Instruction::Set(flag, reg));
             registers.assign(reg, Some(value));
             registers.unlock(reg);
@@ -59,7 +76,7 @@ impl Flags {
 
     /// Prepares for an instruction that overwrites `flag`.
     pub fn release(&mut self, registers: &mut Registers, flag: Flag) {
-        if let Content::Bit(bit) = self.0[flag as usize]
+        if let Content::Bit(bit) = self.contents[flag as usize]
             && registers.outlives_step(bit)
         {
             self.save(registers, bit);
@@ -93,21 +110,22 @@ impl Flags {
     }
 
     /// Clears `flag`, and the other too unless it is busy. The register that this takes is left holding
-    /// the constant `zero` where possible, which the ends of chains need.
-    pub fn clear(&mut self, registers: &mut Registers, flag: Flag, zero: Value) {
+    /// the constant 0 where possible, which the ends of chains need.
+    pub fn clear(&mut self, registers: &mut Registers, flag: Flag) {
         self.release(registers, flag);
         if self.is_busy(registers, flag.other()) {
             let reg = registers.allocate();
             registers.emit(Instruction::MovImmediate(reg, 0));
             registers.emit(Instruction::AddWith(flag, reg, Source::Reg(reg)));
             registers.unlock(reg);
-            self.0[flag as usize] = Content::Clear;
+            self.contents[flag as usize] = Content::Clear;
         } else {
-            let reg = registers.find(zero).unwrap_or_else(|| registers.allocate());
+            self.release(registers, flag.other());
+            let reg = registers.find(self.zero).unwrap_or_else(|| registers.allocate());
             registers.emit(Instruction::Clear(reg));
-            registers.assign(reg, Some(zero));
+            registers.assign(reg, Some(self.zero));
             registers.unlock(reg);
-            self.0 = [Content::Clear; 2];
+            self.contents = [Content::Clear; 2];
         }
     }
 }

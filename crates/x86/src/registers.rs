@@ -78,9 +78,9 @@ impl Registers {
         self.listing.instructions.push(instruction);
     }
 
-    /// The position of the last step that needs `value`.
-    pub fn last_use(&self, value: Value) -> Option<usize> {
-        self.uses[value].last().copied()
+    /// The position of the current step.
+    pub fn now(&self) -> usize {
+        self.now
     }
 
     /// The position of the next step, from the current one on, that needs `value`.
@@ -91,7 +91,7 @@ impl Registers {
 
     /// Whether a step after the current one needs `value`.
     pub fn outlives_step(&self, value: Value) -> bool {
-        self.last_use(value).is_some_and(|last| last > self.now)
+        self.uses[value].last().is_some_and(|&last| last > self.now)
     }
 
     /// Whether `value` is in a register or in memory, and not only in a flag.

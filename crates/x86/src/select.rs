@@ -13,9 +13,9 @@ use crate::registers::Registers;
 
 /// Translates the steps of `program`, in their order.
 pub fn select(program: &Program) -> Listing {
-    let registers = Registers::new(program);
-    let chain_ends = chain_ends(program, &registers);
-    let mut selector = Selector { program, registers, flags: Flags::default(), chain_ends, now: 0 };
+    let (registers, flags) = (Registers::new(program), Flags::new(program));
+    let chain_ends = chain_ends(program, &flags);
+    let mut selector = Selector { program, registers, flags, chain_ends, now: 0 };
     let mut phase = 0;
     for (position, step) in program.steps.iter().enumerate() {
         if step.phase > phase && !matches!(step.kind, Kind::Store(_)) {
@@ -31,11 +31,11 @@ pub fn select(program: &Program) -> Listing {
 }
 
 /// For each step, the position of the last step that depends on it through carries alone.
-fn chain_ends(program: &Program, registers: &Registers) -> Vec<usize> {
+fn chain_ends(program: &Program, flags: &Flags) -> Vec<usize> {
     let mut ends: Vec<usize> = (0..program.steps.len()).collect();
     for (position, step) in program.steps.iter().enumerate().rev() {
-        if let Some(user) = step.bit_out.and_then(|bit| registers.last_use(bit)) {
-            ends[position] = if program.steps[user].bit_in == step.bit_out { ends[user] } else { user };
+        if let Some(user) = step.bit_out.and_then(|bit| flags.wanted_until(bit)) {
+            ends[position] = ends[user];
         }
     }
     ends
@@ -126,14 +126,14 @@ impl Selector<'_> {
             ([false, false], next) => {
                 let ends_first = next.is_some_and(|next| self.chain_ends[next] > self.chain_ends[self.now]);
                 let flag = if ends_first != step.choice.other_flag { Flag::Overflow } else { Flag::Carry };
-                self.flags.clear(&mut self.registers, flag, self.program.zero);
+                self.flags.clear(&mut self.registers, flag);
                 flag
             }
             ([false, true], _) => Flag::Carry,
             ([true, _], _) => Flag::Overflow,
         };
         if !self.flags.is_clear(flag) {
-            self.flags.clear(&mut self.registers, flag, self.program.zero);
+            self.flags.clear(&mut self.registers, flag);
         }
         Some(flag)
     }
