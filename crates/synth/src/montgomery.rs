@@ -13,7 +13,7 @@ use dashu_int::UBig;
 
 use crate::builder::Builder;
 use crate::number::{Number, ones, word_len, words_of};
-use crate::product::partial_max;
+use crate::product::Row;
 use crate::sum::{Terms, accumulate};
 
 /// A reduction in progress.
@@ -39,18 +39,12 @@ impl<'a> Reducer<'a> {
         Self { prime, negated_inverse, scaled_rounds, rounds_done: 0, added_max: UBig::ZERO }
     }
 
-    /// `a · b / R`, with a round after each row of the product, so that few words are live.
-    pub fn multiply(mut self, builder: &mut Builder, a: &Number, b: &Number) -> Number {
-        let mut total = Number::constant(&UBig::ZERO);
-        for row in 0..word_len(self.prime) {
-            builder.comment(format!("{} a * b[{row}]", if row == 0 { "t =" } else { "Add" }));
-            let product_max = partial_max(a, b, row + 1);
-            let mut terms = Terms::default();
-            terms.row(builder, 0, b.word(row), &a.words);
-            total = accumulate(builder, "t", &total.words, terms, self.bound(&product_max));
-            total = self.round(builder, &total, &product_max);
-        }
-        total
+    /// The sum of `rows`, divided by 2^64 for each. A round follows every row, so that few words are live.
+    pub fn interleave(mut self, builder: &mut Builder, rows: &[Row]) -> Number {
+        rows.iter().fold(Number::constant(&UBig::ZERO), |total, row| {
+            let total = row.add_to(builder, &total, self.rounds_done, self.bound(&row.total_max));
+            self.round(builder, &total, &row.total_max)
+        })
     }
 
     /// `x / 2^(64 · rounds)`. The words above the lowest `rounds` stay out of the way until the end.

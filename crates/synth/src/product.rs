@@ -4,24 +4,72 @@ use dashu_int::UBig;
 use limbsmith_ir::kernel::Operand;
 
 use crate::builder::{Builder, Style, ZERO};
-use crate::number::{Number, ones};
+use crate::number::{Number, ones, word_len};
 use crate::sum::{Terms, accumulate};
 
-/// The bound of `a` times the low `rows` words of `b`.
-pub fn partial_max(a: &Number, b: &Number, rows: usize) -> UBig {
-    &a.max * ones(64 * rows).min(b.max.clone())
+/// One word times a run of words: a step of a product.
+pub struct Row {
+    comment: String,
+    column: usize,
+    multiplier: Operand,
+    factors: Vec<Operand>,
+    /// The bound of the sum of this row and those before it.
+    pub total_max: UBig,
 }
 
-/// `a · b`, one word of `b` at a time.
-pub fn multiply(builder: &mut Builder, a: &Number, b: &Number) -> Number {
-    let mut total = Number::constant(&UBig::ZERO);
-    for (row, &multiplier) in b.words.iter().enumerate() {
-        builder.comment(format!("{} a * b[{row}]", if row == 0 { "t =" } else { "Add" }));
+impl Row {
+    /// Adds the row to a total that has lost its lowest `dropped` words. The sum is at most `max`.
+    pub fn add_to(&self, builder: &mut Builder, total: &Number, dropped: usize, max: UBig) -> Number {
+        builder.comment(&self.comment);
         let mut terms = Terms::default();
-        terms.row(builder, row, multiplier, &a.words);
-        total = accumulate(builder, "t", &total.words, terms, partial_max(a, b, row + 1));
+        terms.row(builder, self.column - dropped, self.multiplier, &self.factors);
+        accumulate(builder, "t", &total.words, terms, max)
     }
-    total
+}
+
+/// The rows of `a · b`, one for each word of `b`.
+pub fn rows(a: &Number, b: &Number) -> Vec<Row> {
+    let row = |(index, &multiplier)| Row {
+        comment: format!("{} a * b[{index}]", if index == 0 { "t =" } else { "Add" }),
+        column: index,
+        multiplier,
+        factors: a.words.clone(),
+        total_max: &a.max * ones(64 * (index + 1)).min(b.max.clone()),
+    };
+    b.words.iter().enumerate().map(row).collect()
+}
+
+/// The rows of `a · a`, if `a` can be doubled within its words.
+///
+/// Each word is multiplied by itself and by twice the words above it, so no doubling is left for the end.
+pub fn square_rows(builder: &mut Builder, a: &Number) -> Option<Vec<Row>> {
+    let len = a.words.len();
+    if word_len(&(&a.max << 1)) > len {
+        return None;
+    }
+    builder.comment("Double a");
+    let twice = doubled(builder, a);
+    let rows = a.words.iter().enumerate().map(|(index, &multiplier)| {
+        let mut factors = vec![multiplier];
+        if index + 1 < len {
+            factors.push(builder.mul_low(&format!("double{}", index + 1), a.words[index + 1], 2));
+            factors.extend(&twice[index + 2..len]);
+        }
+        Row {
+            comment: format!("Add a[{index}] times itself and twice the words above it"),
+            column: 2 * index,
+            multiplier,
+            factors,
+            total_max: &a.max * ones(64 * (index + 1) + 1).min(a.max.clone()),
+        }
+    });
+    Some(rows.collect())
+}
+
+/// The sum of `rows`.
+pub fn sum_rows(builder: &mut Builder, rows: &[Row]) -> Number {
+    let zero = Number::constant(&UBig::ZERO);
+    rows.iter().fold(zero, |total, row| row.add_to(builder, &total, 0, row.total_max.clone()))
 }
 
 /// `a · a`, with each product of two different words computed once.

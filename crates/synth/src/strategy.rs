@@ -81,18 +81,27 @@ impl Strategy {
     pub fn multiplication(&self, operation: Operation, style: Style) -> Option<Kernel> {
         let mut builder = Builder::function(operation, &self.layout, style);
         let a = self.load(&mut builder, 1);
-        let b = (operation == Operation::Mul).then(|| self.load(&mut builder, 2));
-        let reduced = match (&self.reduction, b) {
-            (&Reduction::Montgomery { scaled_rounds }, Some(b)) => {
-                Reducer::new(self.prime(), scaled_rounds).multiply(&mut builder, &a, &b)
+        let folds = matches!(self.reduction, Reduction::Solinas(..));
+        let rows = match operation {
+            Operation::Mul => Some(product::rows(&a, &self.load(&mut builder, 2))),
+            // Doubling first pays if it lets rounds interleave, or spares a compiler a long carry chain.
+            _ if folds && style == Style::Machine => None,
+            _ => product::square_rows(&mut builder, &a),
+        };
+        let reduced = match &self.reduction {
+            &Reduction::Montgomery { scaled_rounds } => {
+                let reducer = Reducer::new(self.prime(), scaled_rounds);
+                match rows {
+                    Some(rows) => reducer.interleave(&mut builder, &rows),
+                    None => {
+                        let square = product::square(&mut builder, &a);
+                        reducer.divide(&mut builder, &square, self.limbs())
+                    }
+                }
             }
-            (&Reduction::Montgomery { scaled_rounds }, None) => {
-                let square = product::square(&mut builder, &a);
-                Reducer::new(self.prime(), scaled_rounds).divide(&mut builder, &square, self.limbs())
-            }
-            (Reduction::Solinas(shape, cut), b) => {
-                let product = match b {
-                    Some(b) => product::multiply(&mut builder, &a, &b),
+            Reduction::Solinas(shape, cut) => {
+                let product = match rows {
+                    Some(rows) => product::sum_rows(&mut builder, &rows),
                     None => product::square(&mut builder, &a),
                 };
                 shape.reduce(&mut builder, &product, *cut, &self.nearly_reduced_max())?

@@ -13,6 +13,9 @@ use crate::number::{Number, word_len};
 /// The most words that one sweep takes from a column.
 const WORDS_PER_SWEEP: usize = 3;
 
+/// The most factors of a row that counts as short.
+const SHORT_ROW: usize = 4;
+
 #[derive(Clone, Copy)]
 enum Term {
     Word(Operand),
@@ -56,12 +59,12 @@ impl Terms {
         }
     }
 
-    /// Like [`Terms::row`], but a lone power of two among the factors becomes two shifts, which take
-    /// less time than a product and more registers.
+    /// Like [`Terms::row`], but in a short row, where the next round waits for the result, a power of two
+    /// becomes two shifts. They are quicker than a product, and dearer among many other products.
     pub fn quick_row(&mut self, builder: &mut Builder, multiplier: Operand, factors: &[Operand]) {
         for (column, &factor) in factors.iter().enumerate() {
             match factor {
-                Operand::Const(power @ 2..) if power.is_power_of_two() => {
+                Operand::Const(power @ 2..) if power.is_power_of_two() && factors.len() <= SHORT_ROW => {
                     let low = builder.mul_low("lo", multiplier, power);
                     let high = builder.funnel("hi", multiplier, ZERO, 64 - power.trailing_zeros());
                     self.words(column, &[low, high]);

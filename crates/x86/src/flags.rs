@@ -63,12 +63,17 @@ impl Flags {
     }
 
     /// Copies `value` to a register if it is only in a flag.
-    pub fn save(&self, registers: &mut Registers, value: Value) {
+    pub fn save(&mut self, registers: &mut Registers, value: Value) {
         if let Some(flag) = self.find(value)
             && !registers.has(value)
         {
             let reg = registers.scratch_copy(self.zero);
-            registers.emit(Instruction::Set(flag, reg));
+            if registers.multiplies() && self.wanted_until[value].is_none() {
+                registers.emit(Instruction::AddWith(flag, reg, Source::Reg(reg)));
+                self.assign(flag, None);
+            } else {
+                registers.emit(Instruction::Set(flag, reg));
+            }
             registers.assign(reg, Some(value));
             registers.unlock(reg);
         }

@@ -85,6 +85,13 @@ pub struct Program<'a> {
     pub comments: Vec<&'a str>,
 }
 
+impl Program<'_> {
+    /// The position of the last product with a high word. A function that has one needs `mulx`.
+    pub fn last_full_product(&self) -> Option<usize> {
+        self.steps.iter().rposition(|step| step.high_out.is_some())
+    }
+}
+
 /// Flattens `kernel` and attaches the recipe's choices to its steps.
 pub fn flatten<'a>(kernel: &'a Kernel, recipe: &Recipe) -> Result<Program<'a>, Error> {
     let arguments = kernel.params.len();

@@ -31,7 +31,7 @@ pub struct Registers {
     now: usize,
     spill_rank: usize,
     /// Until this position `rdx` is kept for `mulx`.
-    rdx_reserved_until: usize,
+    last_full_product: Option<usize>,
 }
 
 impl Registers {
@@ -61,11 +61,7 @@ impl Registers {
             uses,
             now: 0,
             spill_rank: 0,
-            rdx_reserved_until: program
-                .steps
-                .iter()
-                .rposition(|step| step.high_out.is_some())
-                .map_or(0, |p| p + 1),
+            last_full_product: program.last_full_product(),
         }
     }
 
@@ -76,6 +72,11 @@ impl Registers {
 
     pub fn emit(&mut self, instruction: Instruction) {
         self.listing.instructions.push(instruction);
+    }
+
+    /// Whether the function has a full product, and so may use BMI2 and ADX freely.
+    pub fn multiplies(&self) -> bool {
+        self.last_full_product.is_some()
     }
 
     /// The position of the current step.
@@ -212,8 +213,10 @@ impl Registers {
 
     /// Emits a move of `value` into `reg`.
     pub fn move_into(&mut self, reg: Reg, value: Value) {
+        // An immediate takes an arithmetic port, which a function with products cannot spare.
+        let largest_immediate = if self.multiplies() { 0 } else { u32::MAX.into() };
         let instruction = match self.source(value) {
-            Source::Memory(Memory::Constant(small)) if u32::try_from(small).is_ok() => {
+            Source::Memory(Memory::Constant(small)) if small <= largest_immediate => {
                 Instruction::MovImmediate(reg, small as u32)
             }
             source => Instruction::Mov(reg, source),
@@ -234,7 +237,7 @@ impl Registers {
     }
 
     fn is_reserved(&self, reg: Reg) -> bool {
-        reg == Reg::RDX && self.now < self.rdx_reserved_until
+        reg == Reg::RDX && Some(self.now) <= self.last_full_product
     }
 
     fn may_overwrite(&self, reg: Reg, value: Value) -> bool {

@@ -2,6 +2,9 @@
 //!
 //! Every template works in the same order: make the flags ready, then the operands, which takes only
 //! moves, and then emit the instruction and record where its results are.
+//!
+//! A function with products adds with `adcx` and `adox` even where `add` and `adc` would do. On Intel's cores
+//! they cost the same as `adc`; on Zen 3, plain additions among the products slow the multiplier down.
 //! Start at [`select`].
 
 use limbsmith_ir::kernel::Logic;
@@ -105,7 +108,7 @@ impl Selector<'_> {
         };
         let spares_overflow = self.flags.is_busy(&self.registers, Flag::Overflow)
             || self.flags.is_clear(Flag::Overflow) && self.overlapping_chain().is_some();
-        if flag == Flag::Carry && !spares_overflow && !step.choice.other_template {
+        if flag == Flag::Carry && !spares_overflow && !self.prefers_adx(step) {
             return self.alu(step, Alu::Adc, self.commute(step));
         }
         self.flags.release(&mut self.registers, flag);
@@ -116,13 +119,17 @@ impl Selector<'_> {
         self.flags.assign(flag, step.bit_out);
     }
 
-    /// Finds and clears a flag for a new chain, unless the chain has both flags to itself.
+    fn prefers_adx(&self, step: &Step) -> bool {
+        self.registers.multiplies() != step.choice.other_template
+    }
+
+    /// Finds and clears a flag for a new chain, unless a plain `add` can start it.
     ///
     /// Of two chains, the one that ends last gets CF, where it can finish with plain `adc`.
     fn start_chain(&mut self, step: &Step) -> Option<Flag> {
         let busy = Flag::BOTH.map(|flag| self.flags.is_busy(&self.registers, flag));
         let flag = match (busy, self.overlapping_chain()) {
-            ([false, false], None) if !step.choice.other_flag => return None,
+            ([false, false], None) if step.bit_out.is_none() || !self.prefers_adx(step) => return None,
             ([false, false], next) => {
                 let ends_first = next.is_some_and(|next| self.chain_ends[next] > self.chain_ends[self.now]);
                 let flag = if ends_first != step.choice.other_flag { Flag::Overflow } else { Flag::Carry };
@@ -164,14 +171,14 @@ impl Selector<'_> {
         }
         let [implicit, explicit] = self.factor_roles(step);
         self.registers.load_rdx(implicit);
-        let mut source = self.registers.source(explicit);
+        // The factor is loaded by a `mov` of its own: Zen 3 forwards a recent store to a `mov` sooner than to a
+        // memory operand, and the register may serve the next row too.
+        let source = if step.choice.other_load {
+            self.registers.source(explicit)
+        } else {
+            Source::Reg(self.registers.register(explicit))
+        };
         let low = self.result_register([explicit; 2]);
-        // A separate load costs Intel's cores no more than a memory operand, and AMD's run rows of
-        // products markedly faster with it.
-        if matches!(source, Source::Memory(_)) && !step.choice.other_load {
-            self.registers.emit(Instruction::Mov(low, source));
-            source = Source::Reg(low);
-        }
         let high = self.registers.allocate();
         self.finish(step, low, Instruction::Mulx(high, low, source));
         self.registers.assign(high, step.high_out);
