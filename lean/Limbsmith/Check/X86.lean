@@ -16,7 +16,8 @@ def forgetBelowRedZone (σ : Lifted) : Except String Lifted :=
   | .address .stack top =>
     if 2 ^ 63 ≤ top then .error "rsp leaves the stack frame"
     else if top ≤ redZone then .ok σ
-    else .ok { σ with cells := σ.cells.filter fun (span, _) => span.region ≠ .stack || top ≤ span.offset + redZone }
+    else .ok { σ with
+      cells := σ.cells.filter fun (span, _) => span.region ≠ .stack || top ≤ span.offset + redZone }
   | _ => .error "rsp leaves the stack frame"
 
 def liftInstruction (call : Call) (offset : Nat) (σ : Lifted) : Except String Lifted := do

@@ -96,18 +96,21 @@ theorem Feeds.inputMemory (h : call.Feeds s w) : CellsHold call w s.mem call.inp
   split at made <;> cases made
   next width count _ found =>
     have : width * (j + 1) ≤ width * count := Nat.mul_le_mul_left _ (by grind [inputShape])
-    exact ⟨by simpa only [cellSpan, size, found], by simp [Symbol.Holds, h i j cell, inputCell, found, cellSpan, Span.start]⟩
+    exact ⟨by simpa only [cellSpan, size, found],
+      by simp [Symbol.Holds, h i j cell, inputCell, found, cellSpan, Span.start]⟩
 
 theorem start_sound {c : Contract} {claim : Claim} {locs : List (Loc × Symbol)} {cells : List (Span × Symbol)}
     {hypotheses : List (Condition Nat)} (started : call.start claim locs cells = .ok (hypotheses, σ))
     (m : σ.graph.Models w.ν) (feeds : call.Feeds s w) (starts : call.Starts c w.place s)
     (locsHold : ∀ entry ∈ locs, entry.2.Holds w (s.val entry.1)) (cellsHold : CellsHold call w s.mem cells) :
-    Describes call w s.mem σ s ∧ (AllHold (·.eval w.ν) (claim.hypotheses call.inputTerms) → AllHold w.ν hypotheses) := by
+    Describes call w s.mem σ s ∧
+      (AllHold (·.eval w.ν) (claim.hypotheses call.inputTerms) → AllHold w.ν hypotheses) := by
   unfold start at started
   split at started <;> cases started
   next lifted =>
     refine ⟨⟨starts.mapped, ?_, List.forall_mem_append.2 ⟨cellsHold, feeds.inputMemory⟩, starts.fresh,
-      fun _ _ => rfl⟩, fun h => (liftConditions_sound lifted m).2.2 (allHold_append.2 ⟨feeds.inputRanges starts, h⟩)⟩
+      fun _ _ => rfl⟩,
+      fun h => (liftConditions_sound lifted m).2.2 (allHold_append.2 ⟨feeds.inputRanges starts, h⟩)⟩
     refine List.foldrRecOn (motive := (Bank.Holds · w s.val)) _ _ Trie.all_empty fun _ h entry mem => ?_
     refine h.write ?_ fun _ _ => rfl
     rcases List.mem_append.1 mem with mem | mem
@@ -137,7 +140,8 @@ theorem outputs_sound (h : Describes call w before σ s)
   · exact eval_terms (defined (List.getElem?_eq_some_iff.1 found).1) fun j => h.cells.read (cellSpan i width j)
 
 theorem result_sound {returns : Bool} {r : Term} (h : Describes call w before σ s)
-    (found : call.resultTerm returns σ = some r) : r.eval w.ν = if returns then s.val call.result % 2 ^ 32 else 0 := by
+    (found : call.resultTerm returns σ = some r) :
+    r.eval w.ν = if returns then s.val call.result % 2 ^ 32 else 0 := by
   cases returns
   · cases found; rfl
   · obtain ⟨t, term, rfl⟩ := Option.map_eq_some_iff.1 found

@@ -35,14 +35,16 @@ theorem IsBit.cases (h : IsBit (x.map (·.eval ν))) :
 namespace Layout
 
 @[simp] theorem allHold_valid : AllHold (·.eval ν) (F.valid x) ↔ F.Valid (x.map (·.eval ν)) := by
-  have limbs (limbs : List Limb) : AllHold (·.eval ν) (limbRanges limbs x) ↔ WithinBounds limbs (x.map (·.eval ν)) := by
+  have limbs (limbs : List Limb) :
+      AllHold (·.eval ν) (limbRanges limbs x) ↔ WithinBounds limbs (x.map (·.eval ν)) := by
     induction limbs generalizing x <;> cases x <;> simp [limbRanges, WithinBounds, Property.Holds, *]
   simp +contextual [valid, Valid, limbs, Property.Holds, weightedSum_nonneg]
 
 theorem value_eq : F.value (x.map (·.eval ν)) = (F.valueTerm x).eval ν % F.prime := by simp [value, valueTerm]
 
 @[simp] theorem congruent_holds :
-    (F.congruent a b).property.Holds ((F.congruent a b).subject.eval ν) ↔ a.eval ν % F.prime = b.eval ν % F.prime := by
+    (F.congruent a b).property.Holds ((F.congruent a b).subject.eval ν) ↔
+      a.eval ν % F.prime = b.eval ν % F.prime := by
   simp [congruent, Property.Holds, Int.emod_eq_emod_iff_emod_sub_eq_zero, Int.dvd_iff_emod_eq_zero]
 
 @[simp] theorem allHold_holds : AllHold (·.eval ν) (F.holds x n) ↔ F.Holds (x.map (·.eval ν)) (n.eval ν) := by

@@ -163,7 +163,8 @@ theorem Mirrors.refl {R : State → State → Prop} (h : ∀ s, R s s) : Mirrors
   fun _ m => ⟨m, fun _ s d => ⟨s, h s, d⟩⟩
 
 theorem Mirrors.trans {σ'' : Lifted} {R₁ R₂ R : State → State → Prop} (first : Mirrors call σ σ' R₁)
-    (second : Mirrors call σ' σ'' R₂) (join : ∀ s s' s'', R₁ s s' → R₂ s' s'' → R s s'') : Mirrors call σ σ'' R := by
+    (second : Mirrors call σ' σ'' R₂) (join : ∀ s s' s'', R₁ s s' → R₂ s' s'' → R s s'') :
+    Mirrors call σ σ'' R := by
   intro w m
   obtain ⟨m, second⟩ := second w m
   obtain ⟨m, first⟩ := first w m
@@ -181,7 +182,8 @@ theorem Stmt.lift_sound {stmt : Stmt} (lifted : stmt.lift call σ = .ok σ') :
   cases stmt with
   | set dst value =>
     cases lifted
-    refine ⟨Expr.lift_extends m, fun _ s h => ⟨_, rfl, h.mapped.transfer rfl rfl rfl, ?_, h.cells, h.trace, h.frame⟩⟩
+    refine ⟨Expr.lift_extends m, fun _ s h =>
+      ⟨_, rfl, h.mapped.transfer rfl rfl rfl, ?_, h.cells, h.trace, h.frame⟩⟩
     exact h.bank.set ((value.lift_yields s.val m).2 h.bank.read)
   | forget dst =>
     cases lifted

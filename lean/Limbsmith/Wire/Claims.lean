@@ -40,7 +40,8 @@ instance : Read Kernel.Operand where
     | 2 => return .const (← atMost (2 ^ 64 - 1)).toUInt64
     | _ => failure
 
-instance : Read Kernel.Buffer := ⟨do if (← read : Bool) then return .localArray (← read) else return .param (← read)⟩
+instance : Read Kernel.Buffer := ⟨do
+  if (← read : Bool) then return .localArray (← read) else return .param (← read)⟩
 
 instance : Read Kernel.Logic where
   read := do match (← read : Nat) with
