@@ -49,7 +49,7 @@ def test_assemblers_reproduce_the_proved_bytes(generate: Generate, tmp_path: Pat
                 assert text[start : start + size] == code, f"{name} from {compiler} {flags}"
                 if "-madx" in flags:
                     assert defined[name][0] == start, f"{name} is not the proved code's own entry"
-                if "-fcf-protection=full" in flags:
+                if "-madx" in flags or "-fcf-protection=full" in flags:
                     assert text[defined[name][0] :].startswith(ENDBR64)
 
 

@@ -22,7 +22,7 @@ fn run(command: &mut Command) -> Result<Vec<u8>, Box<dyn Error>> {
 }
 
 /// The field that `limbsmith` knows as `name`. It stays loaded until the process ends.
-pub fn load(limbsmith: &Path, name: &str) -> Result<Generated, Box<dyn Error>> {
+pub fn load(limbsmith: &Path, name: &str, compiler: &str) -> Result<Generated, Box<dyn Error>> {
     let folder = tempfile::tempdir()?;
     let report =
         run(Command::new(limbsmith).args(["gen", name, "--name", "fp", "--json", "-o"]).arg(folder.path()))?;
@@ -31,8 +31,8 @@ pub fn load(limbsmith: &Path, name: &str) -> Result<Generated, Box<dyn Error>> {
         .as_str()
         .and_then(|text| BigUint::parse_bytes(text.strip_prefix("0x")?.as_bytes(), 16));
 
-    let flags = ["-O2", "-march=native", "-shared", "-fPIC", "fp.c", "fp_x86_64.S", "-o", "fp.so"];
-    run(Command::new("cc").args(flags).current_dir(&folder))?;
+    let build = format!("{compiler} -shared -fPIC fp.c fp_x86_64.S -o fp.so");
+    run(Command::new("sh").args(["-c", &build]).current_dir(&folder))?;
     // SAFETY: a generated field has no initialisers.
     let library = Box::leak(Box::new(unsafe { Library::new(folder.path().join("fp.so"))? }));
     // SAFETY: each of these functions takes the first arguments of a `Function`.

@@ -1,11 +1,6 @@
 //! Times generated fields beside the constant-time peers, in one process.
 //!
-//! ```text
-//! limbsmith-bench LIMBSMITH [--all] [FIELD...]
-//! ```
-//!
-//! Each row compares Limbsmith with the fastest peer, or with `--all` with every peer. `docs/performance.md`
-//! describes the method.
+//! `make bench` runs it, and `docs/performance.md` describes the method.
 
 mod contender;
 mod generated;
@@ -13,34 +8,41 @@ mod gmp;
 mod peers;
 
 use std::error::Error;
-use std::path::Path;
+use std::path::PathBuf;
 use std::process::ExitCode;
 
+use clap::Parser;
 use contender::{MEASUREMENTS, Modulus};
 
 const ROUNDS: usize = 1001;
 
-fn main() -> ExitCode {
-    let mut arguments: Vec<String> = std::env::args().skip(1).collect();
-    let every_peer = arguments.extract_if(.., |argument| argument == "--all").count() > 0;
-    let known = peers::all().map(|(field, _)| field);
-    let result = match arguments.split_first() {
-        Some((limbsmith, fields)) if fields.iter().all(|field| known.contains(&field.as_str())) => {
-            compare(Path::new(limbsmith), fields, every_peer)
-        }
-        _ => Err(format!("usage: limbsmith-bench LIMBSMITH [--all] [{}]...", known.join("|")).into()),
-    };
-    result.map_or_else(
-        |error| {
-            eprintln!("error: {error}");
-            ExitCode::from(2)
-        },
-        |()| ExitCode::SUCCESS,
-    )
+/// Times generated fields beside the constant-time peers, and prints a Markdown table.
+#[derive(Parser)]
+struct Arguments {
+    /// The `limbsmith` executable.
+    limbsmith: PathBuf,
+    /// The fields to time [default: all].
+    #[arg(value_parser = peers::all().map(|(field, _)| field))]
+    fields: Vec<String>,
+    /// Show every peer, and not only the fastest.
+    #[arg(long)]
+    all: bool,
+    /// The command that compiles the generated code.
+    #[arg(long, default_value = "cc -O2 -march=native")]
+    cc: String,
 }
 
-/// Prints a Markdown table for `fields`, or for all fields if that is empty.
-fn compare(limbsmith: &Path, fields: &[String], every_peer: bool) -> Result<(), Box<dyn Error>> {
+fn main() -> ExitCode {
+    match compare(&Arguments::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error}");
+            ExitCode::from(2)
+        }
+    }
+}
+
+fn compare(Arguments { limbsmith, fields, all: every_peer, cc }: &Arguments) -> Result<(), Box<dyn Error>> {
     if !limbsmith_measure::runs_generated_code() {
         return Err("the peers need a processor with BMI2 and ADX".into());
     }
@@ -54,7 +56,7 @@ fn compare(limbsmith: &Path, fields: &[String], every_peer: bool) -> Result<(), 
         if !fields.is_empty() && !fields.iter().any(|wanted| wanted == field) {
             continue;
         }
-        let ours = generated::load(limbsmith, field)?;
+        let ours = generated::load(limbsmith, field, cc)?;
         let modulus = Modulus::new(&ours.prime);
         let contenders: Vec<_> = [ours.contender, gmp::CONTENDER].into_iter().chain(peers).collect();
         for measurement in MEASUREMENTS {
@@ -64,7 +66,7 @@ fn compare(limbsmith: &Path, fields: &[String], every_peer: bool) -> Result<(), 
             let mut rivals: Vec<_> = contenders.iter().zip(&costs).skip(1).collect();
             rivals.sort_by(|left, right| left.1.quartile.total_cmp(&right.1.quartile));
             speeds.push(rivals[0].1.quartile / our_cycles);
-            for (peer, cost) in rivals.iter().take(if every_peer { usize::MAX } else { 1 }) {
+            for (peer, cost) in rivals.iter().take(if *every_peer { usize::MAX } else { 1 }) {
                 let (name, cycles, speed) = (peer.name, cost.quartile, cost.quartile / our_cycles);
                 println!(
                     "| {field} | {} | {our_cycles:.1} | {cycles:.1} | {name} | {speed:.2} |",

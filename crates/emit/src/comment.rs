@@ -20,12 +20,13 @@ pub struct Block {
 }
 
 impl Block {
-    /// Adds `text` after `heading`, with later lines indented to match. A word that is too long is split.
+    /// Adds `text` after `heading`, with later lines indented to match.
     pub fn entry(&mut self, heading: &str, text: &str) -> &mut Self {
         let indent = " ".repeat(heading.len());
         let options = textwrap::Options::new(WIDTH)
             .initial_indent(heading)
             .subsequent_indent(&indent)
+            .break_words(false)
             .word_splitter(textwrap::WordSplitter::NoHyphenation);
         self.lines.extend(textwrap::wrap(&harmless(text), options).into_iter().map(String::from));
         self
@@ -34,6 +35,12 @@ impl Block {
     /// Adds `text` with no heading.
     pub fn text(&mut self, text: &str) -> &mut Self {
         self.entry("", text)
+    }
+
+    /// Adds `text` as one line, however long, so that it can be copied.
+    pub fn verbatim(&mut self, text: &str) -> &mut Self {
+        self.lines.push(harmless(text));
+        self
     }
 
     /// Adds an empty line.

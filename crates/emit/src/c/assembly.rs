@@ -1,7 +1,8 @@
 //! The assembly file: the proved bytes, and the few unproved instructions that lead to them.
 //!
-//! A local symbol, `<function>.proved`, spans exactly the proved bytes of each function. Before it there is
-//! at most an `endbr64`, the check of the processor, and padding, each only if the build's flags need it.
+//! A local symbol, `<function>.proved`, spans exactly the proved bytes of each function. It is the
+//! function's entry, unless the build's flags call for a check of the processor, which then falls into it.
+//! The back end starts every image with `endbr64`, so the file can declare indirect-branch tracking.
 
 use super::{ASSEMBLY_APPLIES, Field, LINK_CHECK, Route};
 use crate::comment;

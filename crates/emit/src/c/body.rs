@@ -36,7 +36,7 @@ pub enum Convention {
 
 /// The name of the static function that `callee` is printed as.
 pub fn helper_symbol(name: &Name, callee: &Kernel) -> String {
-    format!("{name}_{}_words", callee.name)
+    format!("{name}_{}_kernel", callee.name)
 }
 
 /// A kernel's own name for something, changed if it could hide one of the field's functions or macros.

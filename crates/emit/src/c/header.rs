@@ -72,7 +72,7 @@ fn opening(field: &Field) -> String {
             "Assembled with -mbmi2 -madx, or a -march that has them, the code never checks the processor.";
         comment.entry("          ", flags);
     }
-    comment.entry("Rebuild:  ", &field.options.command).gap();
+    comment.verbatim(&format!("Rebuild:  {}", field.options.command)).gap();
     comment.text("Each path of each function has a label.");
     if field.has_assembly() {
         comment.entry("  machine ", MACHINE);

@@ -118,7 +118,7 @@ impl Field<'_> {
             .text(MARKER)
             .gap()
             .text(&format!("{contents} modulo the prime"))
-            .entry("    p = ", &self.options.prime);
+            .verbatim(&format!("    p = {}", self.options.prime));
         comment
             .gap()
             .text("This file is yours to use, change and share, with no conditions and no warranty.");

@@ -4,16 +4,22 @@
 #define @NAME@_CHECK_PROCESSOR 1
 #endif
 
+#if defined(__CET__) && (__CET__ & 1)
+#define @NAME@_LANDING_PAD endbr64
+#else
+#define @NAME@_LANDING_PAD
+#endif
+
 #if @NAME@_CHECK_PROCESSOR
 /* 0 until the first call; then 1 if the processor has BMI2 and ADX, and 2 if not. Threads that race to
  * set it store the same byte.
  */
-	.local  @name@.processor
-	.comm   @name@.processor, 1, 1
+	.local  @name@_processor
+	.comm   @name@_processor, 1, 1
 
-/* Sets @name@.processor, and keeps the caller's arguments. */
-	.type   @name@.detect, @function
-@name@.detect:
+/* Sets @name@_processor, and keeps the caller's arguments. */
+	.type   @name@_detect_processor, @function
+@name@_detect_processor:
 	.cfi_startproc
 	push    %rbx
 	.cfi_def_cfa_offset 16
@@ -32,7 +38,7 @@
 	test    $0x80100, %ebx          /* BMI2 is bit 8, and ADX is bit 19 */
 	setnz   %al
 	inc     %al
-1:	mov     %al, @name@.processor(%rip)
+1:	mov     %al, @name@_processor(%rip)
 	mov     %r10, %rcx
 	mov     %r11, %rdx
 	pop     %rbx
@@ -40,5 +46,5 @@
 	.cfi_restore %rbx
 	ret
 	.cfi_endproc
-	.size   @name@.detect, . - @name@.detect
+	.size   @name@_detect_processor, . - @name@_detect_processor
 #endif

@@ -3,9 +3,7 @@
 	.type   @symbol@, @function
 @symbol@:
 	.cfi_startproc
-	@NAME@_LANDING_PAD
 @check@
-	.p2align 3
 @symbol@.proved:
 @listing@
 	.size   @symbol@.proved, . - @symbol@.proved

@@ -12,9 +12,9 @@ __extension__ typedef unsigned __int128 @name@_uint128;
 #define @NAME@_UMULH 0
 #endif
 
-#if defined(__GNUC__) && defined(__OPTIMIZE__)
+#if (defined(__GNUC__) || defined(__clang__)) && defined(__OPTIMIZE__)
 #define @NAME@_INLINE static inline __attribute__((always_inline))
-#elif defined(_MSC_VER)
+#elif defined(_MSC_VER) && !defined(__clang__)
 #define @NAME@_INLINE static __forceinline
 #else
 #define @NAME@_INLINE static inline
