@@ -4,7 +4,6 @@ use dashu_int::IBig;
 use limbsmith_ir::certificate::{Reason, Step};
 use limbsmith_ir::problem::NodeId;
 
-use crate::divide::is_narrow;
 use crate::fingerprint::{Fingerprint, low_word};
 use crate::form::Form;
 use crate::ledger::{Attempt, Bound, Column, Cut, Interrupt, Ledger, Role, reason};
@@ -50,7 +49,7 @@ fn mask_bit(ledger: &Ledger, mask: &Form) -> Option<Form> {
 
 /// Asks for a split if `operand` has only a few values.
 fn split_if_switch(ledger: &Ledger, operand: &Form) -> Attempt<()> {
-    let Some((col, factor)) = operand.single().filter(|(col, _)| is_narrow(ledger.bound(*col))) else {
+    let Some((col, factor)) = operand.single().filter(|(col, _)| ledger.bound(*col).is_narrow()) else {
         return Ok(());
     };
     // A short top limb that is tested for zero needs no cases.

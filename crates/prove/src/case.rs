@@ -7,10 +7,10 @@ use limbsmith_ir::certificate::{Reason, Step};
 use limbsmith_ir::problem::{Goal, Node, NodeId, Problem};
 
 use crate::congruence::prove_multiple;
-use crate::divide::{Divisions, Request, by_bounds, is_narrow};
+use crate::divide::{Divisions, Request, by_bounds};
 use crate::fingerprint::Fingerprint;
 use crate::form::{Col, Form, bit_len, power_of_two};
-use crate::graph::operands;
+use crate::graph::{goal_node, operands};
 use crate::ledger::{Attempt, Bound, Column, Evidence, Interrupt, Ledger, Role, reason};
 use crate::product::Products;
 use crate::simplex::{Effort, prove_range};
@@ -23,15 +23,14 @@ pub struct Case<'a> {
     problem: &'a Problem,
     survey: &'a Survey,
     pub ledger: Ledger,
-    divisions: Divisions,
+    pub divisions: Divisions,
     products: Products,
     /// The form of each visited node. Its polynomial is what replay holds for that node.
     values: Vec<Option<Rc<Form>>>,
     unvisited: Vec<NodeId>,
     /// The reasons for the goals that are proved.
     proved: Vec<Option<Rc<Reason>>>,
-    /// Columns with few values that were multiplied by a constant, in order.
-    pub switches: Vec<Col>,
+
     /// Where the work was last stuck.
     pub obstacle: Option<Failure>,
 }
@@ -47,7 +46,7 @@ impl<'a> Case<'a> {
             values: vec![None; problem.nodes.len()],
             unvisited: survey.order.clone(),
             proved: vec![None; problem.goals.len()],
-            switches: Vec::new(),
+
             obstacle: None,
         }
     }
@@ -61,12 +60,12 @@ impl<'a> Case<'a> {
     ///
     /// A node that needs a split is put off, with all that depends on it, so that the cases share as much
     /// work as they can.
-    pub fn advance(&mut self, may_split_on_masks: bool) -> Attempt<Vec<Reason>> {
+    pub fn advance(&mut self) -> Attempt<Vec<Reason>> {
         let mut blocker = None;
         for id in std::mem::take(&mut self.unvisited) {
             let digits = self.survey.digits.get(&id).into_iter().flatten().map(|(digit, _)| *digit);
             if operands(&self.problem.nodes[id]).chain(digits).all(|operand| self.values[operand].is_some()) {
-                match self.visit(id, may_split_on_masks) {
+                match self.visit(id) {
                     Ok(()) => continue,
                     Err(end @ (Interrupt::Absurd(_) | Interrupt::Exhausted)) => return Err(end),
                     Err(Interrupt::Needs(cut)) if !matches!(blocker, Some(Interrupt::Needs(_))) => {
@@ -100,7 +99,7 @@ impl<'a> Case<'a> {
         self.values[node].insert(Rc::new(rest)).clone()
     }
 
-    fn visit(&mut self, id: NodeId, may_split: bool) -> Attempt<()> {
+    fn visit(&mut self, id: NodeId) -> Attempt<()> {
         let mut value = match &self.problem.nodes[id] {
             Node::Input => self.input(id)?,
             Node::Const(value) => self.evaluated(id, Form::constant(value.clone())),
@@ -123,16 +122,11 @@ impl<'a> Case<'a> {
             }
             Node::Div(a, divisor) | Node::Mod(a, divisor) => {
                 let dividend = self.value(*a);
-                self.division(id, &dividend, &divisor.clone().into(), may_split)?
+                self.division(id, &dividend, &divisor.clone().into())?
             }
         };
         self.ledger.spend(1 + value.terms.len())?;
-        if let Some((col, factor)) = value.single()
-            && bit_len(factor) > 1
-            && is_narrow(self.ledger.bound(col))
-        {
-            self.switches.push(col);
-        }
+
         for &index in self.survey.hypotheses.get(&id).into_iter().flatten() {
             value = self.assume(index, &value)?;
         }
@@ -193,7 +187,7 @@ impl<'a> Case<'a> {
         Ok(row)
     }
 
-    fn division(&mut self, node: NodeId, dividend: &Form, divisor: &IBig, may_split: bool) -> Attempt<Form> {
+    fn division(&mut self, node: NodeId, dividend: &Form, divisor: &IBig) -> Attempt<Form> {
         if let Some(digits) = self.survey.digits.get(&node)
             && by_bounds(&self.ledger, dividend, divisor).is_none()
         {
@@ -202,7 +196,7 @@ impl<'a> Case<'a> {
             });
             return self.computed_remainder(node, dividend, divisor, &remainder);
         }
-        let request = Request { node, usage: self.survey.usage.get(&node), may_split };
+        let request = Request { node, usage: self.survey.usage.get(&node) };
         let division = self.divisions.divide(&mut self.ledger, dividend, divisor, request)?;
         self.ledger.write(Step::Quotient {
             node,
@@ -226,6 +220,7 @@ impl<'a> Case<'a> {
         modulus: &IBig,
         remainder: &Form,
     ) -> Attempt<Form> {
+        self.ledger.fractional.clear();
         let difference = dividend.minus(remainder);
         let reduction = prove_multiple(&mut self.ledger, &difference, modulus)?;
         let remainder = self.bounded(remainder, &IBig::ZERO, &(modulus - 1))?;
@@ -254,7 +249,8 @@ impl<'a> Case<'a> {
             if self.proved[index].is_some() {
                 continue;
             }
-            let value = self.values[crate::graph::goal_node(goal)].clone().unwrap_or_default();
+            self.ledger.fractional.clear();
+            let value = self.values[goal_node(goal)].clone().unwrap_or_default();
             let terms = match goal {
                 Goal::Range(range) => {
                     self.obstacle = Some(Failure::Range { goal: index });

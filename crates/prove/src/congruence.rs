@@ -9,7 +9,6 @@ use std::collections::BTreeMap;
 use dashu_int::IBig;
 use dashu_int::ops::ExtendedGcd;
 
-use crate::divide::is_narrow;
 use crate::form::{Col, Form, bit_len, centred_mod, floor_mod};
 use crate::ledger::{Attempt, Interrupt, Ledger, Role, Terms};
 use crate::simplex::{Effort, prove_range, shave};
@@ -93,7 +92,7 @@ fn pin(ledger: &mut Ledger, form: &Form, effort: Effort) -> Attempt<bool> {
     }
     let row = ledger.as_row(form)?;
     let Some((col, _)) = row.single() else { return Ok(false) };
-    if is_narrow(ledger.bound(col)) {
+    if ledger.bound(col).is_narrow() {
         shave(ledger, col)?;
     } else {
         prove_range(ledger, &row, (&IBig::ZERO, &IBig::ZERO), Effort::Guess)?;

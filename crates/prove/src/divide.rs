@@ -4,7 +4,7 @@
 //! proof lies in noticing that one of them is constant, or is something known already. Start at
 //! [`Divisions::divide`], which lists the rules in order.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::rc::Rc;
 
 use dashu_int::IBig;
@@ -13,7 +13,9 @@ use limbsmith_ir::certificate::Step;
 use limbsmith_ir::problem::NodeId;
 
 use crate::fingerprint::Fingerprint;
-use crate::form::{Col, Form, ceil_div, centred_mod, exact_log2, floor_div, floor_div_rem, floor_mod};
+use crate::form::{
+    Col, Form, bit_len, ceil_div, centred_mod, exact_log2, floor_div, floor_div_rem, floor_mod,
+};
 use crate::ledger::{Attempt, Bound, Column, Cut, Definition, Interrupt, Ledger, Role, Terms};
 use crate::simplex::{Effort, prove_range, shave};
 use crate::survey::Usage;
@@ -35,8 +37,6 @@ pub struct Division {
 pub struct Request<'a> {
     pub node: NodeId,
     pub usage: Option<&'a Usage>,
-    /// Whether a mask in the dividend may ask for a case split.
-    pub may_split: bool,
 }
 
 /// The divisions of one case so far.
@@ -47,6 +47,8 @@ pub struct Divisions {
     sliced: HashMap<Rc<Form>, Rc<(IBig, Division)>>,
     /// Columns in `0..2^k`, by `k` and their fingerprint modulo `2^k`.
     residues: HashMap<(usize, Fingerprint), Col>,
+    /// Columns with few values that scale a constant in some dividend, as a mask does.
+    pub switches: BTreeSet<Col>,
 }
 
 impl Divisions {
@@ -65,6 +67,11 @@ impl Divisions {
         request: Request,
     ) -> Attempt<Division> {
         let (dividend, fixed) = ledger.without_fixed(form);
+        let scaled = dividend
+            .terms
+            .iter()
+            .filter(|(col, factor)| bit_len(factor) > 1 && ledger.bound(*col).is_narrow());
+        self.switches.extend(scaled.map(|(col, _)| *col));
         let mut division = match by_bounds(ledger, &dividend, divisor) {
             Some(division) => division,
             None => {
@@ -97,9 +104,7 @@ impl Divisions {
         if let Some(division) = self.by_known_residue(ledger, dividend, divisor) {
             return Ok(division);
         }
-        if request.may_split {
-            split_on_mask(ledger, dividend, divisor)?;
-        }
+
         if let Some(usage) = request.usage {
             let row = ledger.known_row(dividend.clone());
             let narrowed = narrow_mask(ledger, row, divisor, usage)?;
@@ -179,7 +184,7 @@ impl Divisions {
         let multiples = dividend.terms.iter().filter_map(|(col, factor)| {
             let left = centred_mod(factor, divisor);
             let simpler =
-                left.is_zero() || is_narrow(ledger.bound(*col)) && left.clone().abs() << 8 < *divisor;
+                left.is_zero() || ledger.bound(*col).is_narrow() && left.clone().abs() << 8 < *divisor;
             (simpler && left != *factor).then(|| (*col, (factor - left) / divisor))
         });
         let whole = Form { terms: multiples.collect(), constant: IBig::ZERO };
@@ -282,11 +287,6 @@ impl Divisions {
     }
 }
 
-/// Whether a column has so few values that they can be tried one by one.
-pub fn is_narrow(bound: &Bound) -> bool {
-    bound.width() < IBig::from(8)
-}
-
 fn scaled(terms: &Terms, factor: &IBig) -> Terms {
     terms.iter().map(|(fact, weight)| (*fact, weight * factor)).collect()
 }
@@ -359,22 +359,6 @@ fn divide_exactly(ledger: &Ledger, form: &Form, divisor: &IBig) -> Option<(Form,
         }
     }
     None
-}
-
-/// Asks for a split if the dividend has a constant that is switched on and off by a computed bit.
-///
-/// Linear programming would let the bit be a fraction, and so miss that the addition is conditional.
-fn split_on_mask(ledger: &Ledger, dividend: &Form, divisor: &IBig) -> Attempt<()> {
-    for (col, factor) in &dividend.terms {
-        let bound = ledger.bound(*col);
-        if bound.width().is_one() && !matches!(ledger.column(*col).role, Role::Input | Role::Product) {
-            let factor = centred_mod(factor, divisor);
-            if !factor.is_zero() && exact_log2(&factor).is_none() {
-                return Err(Interrupt::Needs(Cut { col: *col, at: bound.low.clone() }));
-            }
-        }
-    }
-    Ok(())
 }
 
 /// Tries to show that a dividend whose remainder looks like a mask has two values, as when a borrow is

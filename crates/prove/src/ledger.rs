@@ -6,7 +6,7 @@
 //! sees only linear forms over columns; polynomials appear when a step is written.
 
 use std::cell::Cell;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::rc::Rc;
 
 use dashu_int::ops::UnsignedAbs;
@@ -131,6 +131,11 @@ impl Bound {
         &self.high - &self.low
     }
 
+    /// Whether there are so few values that they can be tried one by one.
+    pub fn is_narrow(&self) -> bool {
+        self.width() < IBig::from(8)
+    }
+
     pub fn is_fixed(&self) -> bool {
         self.low == self.high
     }
@@ -150,6 +155,9 @@ pub struct Ledger {
     var_count: usize,
     /// The work that is left, shared by all cases.
     budget: Rc<Cell<usize>>,
+    /// The columns with few values that were not integers where recent linear programs failed. A split on
+    /// any other column would leave that point in one of its cases.
+    pub fractional: BTreeSet<Col>,
 }
 
 impl Ledger {
@@ -163,6 +171,7 @@ impl Ledger {
             fact_count: 0,
             var_count: 0,
             budget: Rc::new(Cell::new(budget)),
+            fractional: BTreeSet::new(),
         }
     }
 

@@ -13,6 +13,18 @@ use crate::Failure;
 use crate::form::{Form, bit_len, exact_log2, floor_div, floor_mod, power_of_two};
 use crate::graph::MAX_BITS;
 
+/// Zero, one, the largest residue and the largest valid number.
+const SPECIAL_VALUES: usize = 4;
+
+/// What the digits of one sample are like, in percent.
+#[derive(Clone, Copy, Default)]
+struct Mix {
+    /// How many are at or near an edge of their range.
+    extremes: u8,
+    /// How many of those are at the lower edge.
+    zeros: u8,
+}
+
 /// Inputs that are the digits of one integer.
 struct Number {
     /// Each input with the position of its lowest bit, from the least significant.
@@ -57,14 +69,17 @@ impl<'a> Sampler<'a> {
     }
 
     /// A value for each input in use. It may still break a hypothesis.
-    pub fn draw(&mut self) -> BTreeMap<NodeId, IBig> {
+    ///
+    /// The first samples give the first two numbers every pair of a few special values.
+    pub fn draw(&mut self, index: usize) -> BTreeMap<NodeId, IBig> {
         let rng = &mut self.rng;
-        let extremes = [10, 50, 85, 100][rng.usize(..4)];
+        let mix = Mix { extremes: [10, 50, 85, 100][rng.usize(..4)], zeros: [5, 25, 25, 85][rng.usize(..4)] };
         let mut inputs: BTreeMap<_, _> =
-            self.ranges.iter().map(|(id, (low, high))| (*id, digit(rng, low, high, extremes))).collect();
+            self.ranges.iter().map(|(id, (low, high))| (*id, digit(rng, low, high, mix))).collect();
+        let paired = self.numbers.len().min(2) as u32;
 
         let mut previous = None;
-        for number in &self.numbers {
+        for (position, number) in self.numbers.iter().enumerate() {
             let modulus = self.modulus.clone().unwrap_or_else(|| &number.max + 1);
             let mut value: IBig = number.digits.iter().map(|(id, shift)| &inputs[id] << *shift).sum();
             let near = match (rng.u8(..16), previous) {
@@ -77,7 +92,12 @@ impl<'a> Sampler<'a> {
                 (8, Some(previous)) => Some(&modulus - previous),
                 _ => None,
             };
-            if let Some(near) = near {
+            if index < SPECIAL_VALUES.pow(paired) {
+                let special: [IBig; SPECIAL_VALUES] =
+                    [IBig::ZERO, IBig::ONE, &modulus - 1, number.max.clone()];
+                let choice = if position == 0 { index } else { index / SPECIAL_VALUES };
+                value = special[choice % SPECIAL_VALUES].clone().min(number.max.clone());
+            } else if let Some(near) = near {
                 let bits = [0, 0, 1, 6, rng.usize(..=bit_len(&number.max))][rng.usize(..5)];
                 let distance = random_bits(rng, bits);
                 value = if rng.bool() { near + distance } else { near - distance }.min(number.max.clone());
@@ -103,26 +123,27 @@ impl<'a> Sampler<'a> {
             if let Node::Mod(input, divisor) = &self.problem.nodes[range.node]
                 && let Some(value) = inputs.get_mut(input)
             {
-                *value += digit(rng, &range.low, &range.high, 0) - floor_mod(value, &divisor.clone().into());
+                *value += digit(rng, &range.low, &range.high, Mix::default())
+                    - floor_mod(value, &divisor.clone().into());
             }
         }
         inputs
     }
 }
 
-/// A value in `low..=high` that is at or near an edge `extremes` times in a hundred.
-fn digit(rng: &mut Rng, low: &IBig, high: &IBig, extremes: u8) -> IBig {
+/// A value in `low..=high`.
+fn digit(rng: &mut Rng, low: &IBig, high: &IBig, mix: Mix) -> IBig {
     if low >= high {
         return low.clone();
     }
     let width = high - low;
-    let offset = match rng.u8(..12) {
-        _ if rng.u8(..100) >= extremes => random_bits(rng, bit_len(&width) + 8),
-        0..3 => IBig::ZERO,
-        3 => IBig::ONE,
-        4 => &width - 1,
-        5 => power_of_two(rng.usize(..bit_len(&width))),
-        6 => &width >> rng.usize(..bit_len(&width)),
+    let offset = match rng.u8(..10) {
+        _ if rng.u8(..100) >= mix.extremes => random_bits(rng, bit_len(&width) + 8),
+        _ if rng.u8(..100) < mix.zeros => IBig::ZERO,
+        0 => IBig::ONE,
+        1 => &width - 1,
+        2 => power_of_two(rng.usize(..bit_len(&width))),
+        3 => &width >> rng.usize(..bit_len(&width)),
         _ => width.clone(),
     };
     low + floor_mod(&offset, &(width + 1))

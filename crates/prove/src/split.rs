@@ -8,16 +8,12 @@ use limbsmith_ir::certificate::{Certificate, Ending};
 
 use crate::Failure;
 use crate::case::Case;
-use crate::divide::is_narrow;
 use crate::form::{Col, Form};
 use crate::ledger::{Attempt, Cut, Interrupt, Ledger};
 use crate::simplex::{Effort, Side, prove_bound, shave};
 
 /// The most splits on one path.
 const MAX_DEPTH: usize = 24;
-
-/// Beyond this many splits on a path, a mask no longer causes one unless the work is stuck.
-const MAX_EAGER_DEPTH: usize = 8;
 
 /// The most splits on one path that are made only because the work is stuck.
 const MAX_GUESSES: usize = 5;
@@ -63,7 +59,7 @@ fn work(case: &mut Case, path: &mut Path) -> Attempt<Ending> {
     case.ledger.spend(4 * case.ledger.column_count())?;
     if let Some((cut, _)) = path.cuts.last() {
         for col in cut.col + 1..case.ledger.column_count() {
-            if is_narrow(case.ledger.bound(col)) {
+            if case.ledger.bound(col).is_narrow() {
                 case.ledger.refresh(col)?;
             }
         }
@@ -71,11 +67,12 @@ fn work(case: &mut Case, path: &mut Path) -> Attempt<Ending> {
     let mut has_narrowed = false;
     loop {
         case.ledger.spend(case.ledger.column_count())?;
-        let cut = match case.advance(path.cuts.len() < MAX_EAGER_DEPTH) {
+        let cut = match case.advance() {
             Ok(reasons) => return Ok(Ending::Goals(reasons)),
             Err(Interrupt::Needs(cut)) => cut,
             Err(Interrupt::Stuck(suspects)) => {
-                if !std::mem::replace(&mut has_narrowed, true) {
+                let has_switch = case.divisions.switches.iter().any(|col| is_open_carry(&case.ledger, *col));
+                if (path.guesses >= 2 || !has_switch) && !std::mem::replace(&mut has_narrowed, true) {
                     refute(&mut case.ledger, path)?;
                     if narrow_recent_carries(&mut case.ledger)? {
                         continue;
@@ -119,7 +116,7 @@ fn refute(ledger: &mut Ledger, path: &Path) -> Attempt<()> {
 }
 
 fn is_open_carry(ledger: &Ledger, col: Col) -> bool {
-    is_narrow(ledger.bound(col)) && !ledger.bound(col).is_fixed()
+    ledger.bound(col).is_narrow() && !ledger.bound(col).is_fixed()
 }
 
 /// Rounds the bounds of carries that the program reads, which the first pass leaves alone.
@@ -135,11 +132,23 @@ fn narrow_recent_carries(ledger: &mut Ledger) -> Attempt<bool> {
     Ok(progress)
 }
 
-/// Picks a split for a case that is stuck: the latest switch, else a suspect, else any carry.
+/// Picks a split for a case that is stuck.
 fn guess(case: &Case, suspects: &[Col]) -> Option<Cut> {
     let ledger = &case.ledger;
-    let likely = case.switches.iter().rev().chain(suspects.iter().rev()).copied();
-    let col = likely.chain((0..ledger.column_count()).rev()).find(|col| is_open_carry(ledger, *col))?;
+    let last_suspect = suspects.iter().max().copied().unwrap_or(Col::MAX);
+    let open = (0..ledger.column_count()).filter(|col| is_open_carry(ledger, *col));
+    let col = open.max_by_key(|col| {
+        let is_switch = case.divisions.switches.contains(col);
+        let is_likely = is_switch || suspects.contains(col);
+        let is_bit = ledger.bound(*col).width().is_one();
+        (
+            is_likely && ledger.fractional.contains(col),
+            is_likely,
+            is_bit,
+            is_switch && *col <= last_suspect,
+            *col,
+        )
+    })?;
     let bound = ledger.bound(col);
     Some(Cut { col, at: (&bound.low + &bound.high) >> 1 })
 }

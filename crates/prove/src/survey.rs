@@ -8,7 +8,7 @@ use limbsmith_ir::problem::{Goal, Node, NodeId, Problem, Range};
 
 use crate::Failure;
 use crate::form::{bit_len, floor_div, floor_mod, power_of_two};
-use crate::graph::{live_nodes, simulate};
+use crate::graph::{live_nodes, operands, simulate};
 use crate::sample::Sampler;
 
 const SAMPLES: usize = 96;
@@ -47,8 +47,8 @@ impl Survey {
             order.iter().copied().filter(|id| problem.nodes[*id] == Node::Input).collect();
         let mut values = vec![Vec::new(); problem.nodes.len()];
         let mut sampler = Sampler::new(problem, &order)?;
-        for _ in 0..SAMPLES {
-            sampler.draw().into_iter().for_each(|(id, value)| values[id].push(value));
+        for index in 0..SAMPLES {
+            sampler.draw(index).into_iter().for_each(|(id, value)| values[id].push(value));
         }
         simulate(problem, &order, SAMPLES, &mut values)?;
 
@@ -82,7 +82,9 @@ impl Survey {
         }
 
         let digits = order.iter().filter_map(|&id| match &problem.nodes[id] {
-            Node::Mod(_, modulus) if !modulus.is_power_of_two() => Some((id, find_digits(id, &values)?)),
+            Node::Mod(_, modulus) if !modulus.is_power_of_two() => {
+                Some((id, find_digits(problem, id, &values)?))
+            }
             _ => None,
         });
         let mut hypotheses = HashMap::<NodeId, Vec<usize>>::new();
@@ -136,12 +138,28 @@ fn find_usage(problem: &Problem, order: &[NodeId], values: &[Vec<IBig>]) -> Hash
     usages
 }
 
+/// Marks what depends on a bitwise and of two data words. Such a node often equals an operand by chance.
+fn mixed_nodes(problem: &Problem, values: &[Vec<IBig>]) -> Vec<bool> {
+    let ones = IBig::from(u64::MAX);
+    let is_mask = |id: NodeId| {
+        matches!(problem.nodes[id], Node::Const(_))
+            || values[id].contains(&ones) && values[id].iter().all(|value| value.is_zero() || *value == ones)
+    };
+    let mut mixed = vec![false; values.len()];
+    for (id, node) in problem.nodes.iter().enumerate().filter(|(id, _)| !values[*id].is_empty()) {
+        mixed[id] = operands(node).any(|operand| mixed[operand])
+            || matches!(node, Node::And(..)) && !operands(node).any(is_mask);
+    }
+    mixed
+}
+
 /// Writes the samples of `node` in digits that are the samples of earlier nodes.
 ///
 /// The latest node wins a tie, because code that reduces a value does so after computing it.
-fn find_digits(node: NodeId, values: &[Vec<IBig>]) -> Option<Vec<(NodeId, usize)>> {
-    let widths: Vec<_> =
-        values[..node].iter().map(|row| row.iter().map(bit_len).max().unwrap_or(0)).collect();
+fn find_digits(problem: &Problem, node: NodeId, values: &[Vec<IBig>]) -> Option<Vec<(NodeId, usize)>> {
+    let mixed = mixed_nodes(problem, values);
+    let width = |id: NodeId| if mixed[id] { 0 } else { values[id].iter().map(bit_len).max().unwrap_or(0) };
+    let widths: Vec<_> = (0..node).map(width).collect();
     let (mut rest, mut shift, mut digits) = (values[node].clone(), 0, Vec::new());
     while rest.iter().any(|value| !value.is_zero()) {
         let is_low_digit = |id: &NodeId| {

@@ -104,7 +104,12 @@ pub fn prove_bound(
         match Tableau::new(ledger, &model, side == Side::Low)?.run(&limit, max_pivots)? {
             Outcome::Reached(row) => return record(ledger, &model, col, &oriented(row)).map(|()| true),
             Outcome::Infeasible(entry, row) => record(ledger, &model, model.entries[entry].col, &row)?,
-            Outcome::Missed => {}
+            Outcome::Missed(_) if local => {}
+            Outcome::Missed(entries) => {
+                let columns = entries.into_iter().map(|entry| model.entries[entry].col);
+                let narrow: Vec<_> = columns.filter(|col| ledger.bound(*col).is_narrow()).collect();
+                ledger.fractional.extend(narrow);
+            }
         }
     }
     Ok(false)

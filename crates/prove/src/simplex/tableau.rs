@@ -26,8 +26,8 @@ const GOOD_GAIN: isize = 4;
 pub enum Outcome {
     /// The row bounds the objective as wanted.
     Reached(Row),
-    /// The bound is false over the reals, or needs more pivots.
-    Missed,
+    /// The bound is false over the reals, or needs more pivots. These entries ended on fractions.
+    Missed(Vec<usize>),
     /// The row shows that this entry cannot be within its bounds.
     Infeasible(usize, Row),
 }
@@ -63,6 +63,8 @@ pub struct Tableau<'a> {
     basic: Vec<bool>,
     /// The free entries in the basis, with their rows.
     solved: Vec<(usize, Row)>,
+    /// The entries that were not integers at the last point that was computed.
+    fractional: Vec<usize>,
 }
 
 impl<'a> Tableau<'a> {
@@ -75,6 +77,7 @@ impl<'a> Tableau<'a> {
             point: model.entries.iter().map(|entry| entry.low.clone()).collect(),
             basic: model.entries.iter().map(|entry| entry.definition.is_some()).collect(),
             solved: Vec::new(),
+            fractional: Vec::new(),
         };
         let row = tableau.row(model.objective)?;
         tableau.objective = if negate { row.negated() } else { row };
@@ -115,7 +118,7 @@ impl<'a> Tableau<'a> {
             let Some(pivot) = best else { break };
             self.apply(pivot)?;
         }
-        Ok(Outcome::Missed)
+        Ok(Outcome::Missed(self.fractional))
     }
 
     /// Expresses an entry in the entries outside the basis.
@@ -233,6 +236,8 @@ impl<'a> Tableau<'a> {
                 size: distance.magnitude(),
             });
         }
+        let is_whole = |value: &Dyadic| value.exponent() >= 0 && (value.mantissa() % &common).is_zero();
+        self.fractional = (0..entries.len()).filter(|index| !is_whole(&values[*index])).collect();
         Ok(violations)
     }
 
