@@ -124,3 +124,6 @@ fn helper_signature(name: &Name, callee: &Kernel) -> String {
     });
     format!("static void {}({})", body::helper_symbol(name, callee), params.collect::<Vec<_>>().join(", "))
 }
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,182 @@
+//! The printer is trusted, so it is compared with the interpreter on random kernels. They use every
+//! operation with every kind of operand, and leave results unused, which no field does.
+
+use std::process::Command;
+
+use fastrand::Rng;
+use limbsmith_ir::ByteOrder;
+use limbsmith_ir::interpret::{self, Argument};
+use limbsmith_ir::kernel::{Access, Bit, Local, Logic, Operand, Param, Word};
+
+use super::*;
+
+const WORDS: usize = 4;
+const BYTES: usize = 12;
+const STATE: Buffer = Buffer::Param(0);
+const SCRATCH: Buffer = Buffer::Local(0);
+
+fn boundary_word(rng: &mut Rng) -> u64 {
+    [0, 1, 2, 0x7fff_ffff, 0xffff_ffff, 1 << 32, 1 << 63, u64::MAX, rng.u64(..), rng.u64(..)][rng.usize(..10)]
+}
+
+struct Generator<'a> {
+    rng: &'a mut Rng,
+    kernel: Kernel,
+}
+
+impl Generator<'_> {
+    fn bit(&mut self) -> Bit {
+        Bit(self.rng.usize(..self.kernel.bit_names.len()))
+    }
+
+    fn operand(&mut self) -> Operand {
+        let words = self.kernel.word_names.len();
+        match self.rng.u8(..6) {
+            0 => Operand::Const(boundary_word(self.rng)),
+            1 => Operand::Bit(self.bit()),
+            _ => Operand::Word(Word(self.rng.usize(words.saturating_sub(6)..words))),
+        }
+    }
+
+    /// The names start like the field's, to provoke clashes.
+    fn new_word(&mut self) -> Word {
+        self.kernel.word_names.push(format!("f_w{}", self.kernel.word_names.len()));
+        Word(self.kernel.word_names.len() - 1)
+    }
+
+    fn new_bit(&mut self) -> Bit {
+        self.kernel.bit_names.push(format!("c{}", self.kernel.bit_names.len()));
+        Bit(self.kernel.bit_names.len() - 1)
+    }
+
+    fn maybe<T>(&mut self, make: fn(&mut Self) -> T) -> Option<T> {
+        (self.rng.u8(..4) > 0).then(|| make(self))
+    }
+
+    fn op(&mut self) -> Op {
+        let (a, b, bit, bit_in) = (self.operand(), self.operand(), self.bit(), self.maybe(Self::bit));
+        let addends = (0..self.rng.u8(..3)).map(|_| self.operand()).collect();
+        let (index, bits) = (self.rng.usize(..WORDS), [1, 63, self.rng.u32(1..64)][self.rng.usize(..3)]);
+        let (count, offset) = (self.rng.usize(1..=8), self.rng.usize(..=BYTES - 8));
+        let order = if self.rng.bool() { ByteOrder::Little } else { ByteOrder::Big };
+        let logic = [Logic::And, Logic::Or, Logic::Xor][self.rng.usize(..3)];
+        match self.rng.u8(..20) {
+            0 => Op::Load { dst: self.new_word(), from: STATE, index },
+            1 => Op::LoadBytes { dst: self.new_word(), param: 1, offset, count, order },
+            2 => Op::StoreBytes { param: 1, offset, count, order, value: a },
+            3 => Op::Add {
+                sum: self.maybe(Self::new_word),
+                carry: self.maybe(Self::new_bit),
+                a,
+                b,
+                carry_in: bit_in,
+            },
+            4 => {
+                let (difference, borrow) = (self.maybe(Self::new_word), self.maybe(Self::new_bit));
+                Op::Sub { difference, borrow, a, b, borrow_in: bit_in }
+            }
+            5 => Op::Mul { low: self.maybe(Self::new_word), high: self.maybe(Self::new_word), a, b, addends },
+            6 => Op::ShiftLeft { dst: self.new_word(), a, bits },
+            7 => Op::ShiftRight { dst: self.new_word(), a, bits },
+            8 => Op::Funnel { dst: self.new_word(), low: a, high: b, bits },
+            9 => Op::Logic { dst: self.new_word(), op: logic, a, b },
+            10 => Op::Not { dst: self.new_word(), a },
+            11 => Op::Mask { dst: self.new_word(), bit },
+            12 => Op::Select { dst: self.new_word(), cond: bit, if_set: a, if_clear: b },
+            13 => Op::TestBit { dst: self.new_bit(), a, index: bits - u32::from(self.rng.bool()) },
+            14 => Op::IsZero { dst: self.new_bit(), a },
+            15 => Op::Store { to: SCRATCH, index: 0, value: a },
+            16 => Op::Load { dst: self.new_word(), from: SCRATCH, index: 0 },
+            _ => Op::Store { to: STATE, index, value: a },
+        }
+    }
+}
+
+fn random_kernel(rng: &mut Rng) -> Kernel {
+    let param = |name: &str, kind| Param { name: name.to_owned(), kind };
+    let kernel = Kernel {
+        name: "random".to_owned(),
+        params: vec![
+            param("state", ParamKind::Words { len: WORDS, access: Access::InOut }),
+            param("bytes", ParamKind::Bytes { len: BYTES, access: Access::InOut }),
+            param("cond", ParamKind::Condition),
+        ],
+        locals: vec![Local { name: "scratch".to_owned(), len: 1 }],
+        word_names: vec!["f_opaque".to_owned()],
+        bit_names: vec!["c0".to_owned()],
+        body: vec![
+            Op::Load { dst: Word(0), from: STATE, index: 0 },
+            Op::Store { to: SCRATCH, index: 0, value: Operand::Word(Word(0)) },
+            Op::Condition { dst: Bit(0), param: 2 },
+        ],
+        result: None,
+    };
+    let mut generator = Generator { rng, kernel };
+    for _ in 0..generator.rng.usize(1..30) {
+        let op = generator.op();
+        generator.kernel.body.push(op);
+    }
+    generator.kernel.result = Some(generator.bit());
+    generator.kernel
+}
+
+/// The C initialiser of the state and bytes among `arguments`.
+fn initialiser(arguments: &[Argument]) -> String {
+    let [Argument::Words(words), Argument::Bytes(bytes), _] = arguments else { unreachable!() };
+    let words: Vec<String> = words.iter().map(|word| format!("{word:#x}")).collect();
+    let bytes: Vec<String> = bytes.iter().map(u8::to_string).collect();
+    format!("{{{{{}}}, {{{}}}}}", words.join(", "), bytes.join(", "))
+}
+
+/// A program that exits with 0 if each of some random kernels does what the interpreter says.
+fn program(kernels: usize) -> String {
+    let name: Name = "f".parse().unwrap();
+    let mut rng = Rng::with_seed(1);
+    let (mut helpers, mut functions, mut trials) = (Vec::new(), String::new(), String::new());
+    for index in 0..kernels {
+        let kernel = random_kernel(&mut rng);
+        let body = body::print(&name, &kernel, Convention::Words);
+        require(&name, &body, false, &mut helpers);
+        functions +=
+            &format!("static int kernel{index}(uint64_t *state, uint8_t *bytes, int cond)\n{}", body.text);
+        for cond in [false, true, false, true] {
+            let words = (0..WORDS).map(|_| boundary_word(&mut rng)).collect();
+            let bytes = (0..BYTES).map(|_| rng.u8(..)).collect();
+            let mut arguments = [Argument::Words(words), Argument::Bytes(bytes), Argument::Condition(cond)];
+            let before = initialiser(&arguments);
+            let result = u8::from(interpret::run(&kernel, &mut arguments).unwrap());
+            trials += &format!(
+                "{{kernel{index}, {before}, {}, {}, {result}}},\n",
+                initialiser(&arguments),
+                u8::from(cond)
+            );
+        }
+    }
+    let prelude = name.fill(include_str!("../templates/prelude.c"));
+    let helpers: String = helpers.into_iter().map(|helper| helper.definition).collect();
+    format!(
+        "#include <stdint.h>\n#include <string.h>\n{prelude}{helpers}{functions}
+        typedef struct {{ uint64_t state[{WORDS}]; uint8_t bytes[{BYTES}]; }} memory;
+        struct trial {{ int (*kernel)(uint64_t *, uint8_t *, int); memory is, wanted; int cond, result; }};
+        static struct trial trials[] = {{\n{trials}}};
+        int main(void) {{
+            for (struct trial *t = trials; t != trials + sizeof trials / sizeof *t; t++)
+                if (t->kernel(t->is.state, t->is.bytes, t->cond) != t->result
+                    || memcmp(t->is.state, t->wanted.state, sizeof t->is.state)
+                    || memcmp(t->is.bytes, t->wanted.bytes, sizeof t->is.bytes))
+                    return 1;
+            return 0;
+        }}\n"
+    )
+}
+
+#[test]
+fn printed_kernels_agree_with_the_interpreter() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("kernels.c"), program(1000)).unwrap();
+    for compiler in ["gcc -O0 -fsanitize=undefined -fno-sanitize-recover=all", "clang -O1 -DF_NO_INT128"] {
+        let script = format!("{compiler} -Wall -Wextra -Wpedantic -Wshadow -Werror kernels.c && ./a.out");
+        let status = Command::new("sh").args(["-c", &script]).current_dir(&folder).status().unwrap();
+        assert!(status.success(), "{compiler}");
+    }
+}
