@@ -193,7 +193,8 @@ impl Builder {
             (_, u64::MAX) => self.sub(name, ZERO, a, None).0,
             _ if factor.is_power_of_two() => {
                 let bits = factor.trailing_zeros();
-                self.word_op(name, self.max(a).saturating_mul(factor), |dst| Op::ShiftLeft { dst, a, bits })
+                let max = self.max(a).checked_mul(factor).unwrap_or(u64::MAX << bits);
+                self.word_op(name, max, |dst| Op::ShiftLeft { dst, a, bits })
             }
             _ => self.mul([name, "unused"], a, Operand::Const(factor), &[]).0,
         }

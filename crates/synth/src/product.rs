@@ -48,11 +48,17 @@ pub fn square_rows(builder: &mut Builder, a: &Number) -> Option<Vec<Row>> {
         return None;
     }
     builder.comment("Double a");
-    let twice = doubled(builder, a);
+    // Word `index` of twice the words from `index` up, and of twice all words.
+    let (mut shifted, mut twice) = (vec![ZERO], vec![ZERO]);
+    for index in 1..len {
+        shifted.push(builder.mul_low(&format!("shifted{index}"), a.word(index), 2));
+        let top_bit = builder.funnel("top_bit", a.word(index - 1), ZERO, 63);
+        twice.push(builder.add(&format!("twice{index}"), shifted[index], top_bit, None).0);
+    }
     let rows = a.words.iter().enumerate().map(|(index, &multiplier)| {
         let mut factors = vec![multiplier];
         if index + 1 < len {
-            factors.push(builder.mul_low(&format!("double{}", index + 1), a.words[index + 1], 2));
+            factors.push(shifted[index + 1]);
             factors.extend(&twice[index + 2..len]);
         }
         Row {
