@@ -124,7 +124,10 @@ impl Divisions {
         self.with_new_unknowns(ledger, dividend, divisor, request.node)
     }
 
-    /// Cancels a factor of the divisor and all the coefficients. A left shift becomes a right shift.
+    /// Cancels a factor of the divisor and the coefficients, so that a left shift becomes a right shift.
+    ///
+    /// Bits that are shifted in below the factor stay in the remainder. Doubling a word with a carry
+    /// thereby cuts it at the same place as a shift does.
     fn by_common_factor(
         &mut self,
         ledger: &mut Ledger,
@@ -132,24 +135,26 @@ impl Divisions {
         divisor: &IBig,
         request: Request,
     ) -> Attempt<Option<Division>> {
-        let common = IBig::from(dividend.content().gcd(divisor.unsigned_abs()));
-        if common.is_one() {
-            return Ok(None);
-        }
-        let (constant, low_part) = floor_div_rem(&dividend.constant, &common);
-        let terms = dividend.terms.iter().map(|(col, factor)| (*col, factor / &common)).collect();
-        let reduced = Form { terms, constant };
+        let whole = Form { terms: dividend.terms.clone(), constant: IBig::ZERO };
+        let words =
+            dividend.terms.iter().map(|term| Form { terms: vec![term.clone()], constant: IBig::ZERO });
+        let found =
+            [whole].into_iter().chain(words.take_while(|_| dividend.terms.len() == 2)).find_map(|upper| {
+                let common =
+                    Some(IBig::from(upper.content().gcd(divisor.unsigned_abs()))).filter(|c| !c.is_one())?;
+                let lower = by_bounds(ledger, &dividend.minus(&upper), &common)
+                    .filter(|d| d.quotient.is_constant())?;
+                let terms = upper.terms.iter().map(|(col, factor)| (*col, factor / &common)).collect();
+                Some((Form { terms, constant: lower.quotient.constant }, lower.remainder, common))
+            });
+        let Some((upper, lower, common)) = found else { return Ok(None) };
         if common == *divisor {
-            return Ok(Some(Division {
-                quotient: reduced,
-                remainder: Form::constant(low_part),
-                equation: Vec::new(),
-            }));
+            return Ok(Some(Division { quotient: upper, remainder: lower, equation: Vec::new() }));
         }
-        let inner = self.divide(ledger, &reduced, &(divisor / &common), request)?;
+        let inner = self.divide(ledger, &upper, &(divisor / &common), request)?;
         Ok(Some(Division {
             quotient: inner.quotient,
-            remainder: inner.remainder.times(&common).offset(&low_part),
+            remainder: lower.plus_times(&common, &inner.remainder),
             equation: scaled(&inner.equation, &common),
         }))
     }
