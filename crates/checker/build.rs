@@ -1,7 +1,10 @@
 //! Builds the checker in `lean/` and links it, with Lean's runtime, into this crate.
 //!
 //! Only the executable definitions are built here; `make` builds the proofs about them.
-//! `LEAN_SYSROOT` names a toolchain, and `GMP_ARCHIVE` a `libgmp.a` to link instead of its GMP.
+//! `LEAN_SYSROOT` names a toolchain.
+//!
+//! GMP comes from the `gmp-mpfr-sys` crate and is linked statically. The system's would not do: Lean's
+//! makers warn that versions before 6.3.0, which many systems have, can give wrong results.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -104,9 +107,9 @@ impl Toolchain {
         let flags = run(self.tool("leanc").arg("--print-ldflags"));
         let gnu = flags.split_whitespace().any(|flag| flag == "-lstdc++");
         let cxx: &[&str] = if gnu { &["libstdc++.a"] } else { &["libc++.a", "libc++abi.a"] };
-        let gmp = path_from_env("GMP_ARCHIVE").or_else(|| self.library("libgmp.a"));
+        let gmp = PathBuf::from(env::var_os("DEP_GMP_LIB_DIR").expect("gmp-mpfr-sys names its folder"));
         let names = ["libInit.a", "libleanrt.a"].iter().chain(cxx);
-        names.map(|name| need(name)).chain([gmp.unwrap_or_else(|| need("libgmp.so"))]).collect()
+        names.map(|name| need(name)).chain([gmp.join("libgmp.a")]).collect()
     }
 }
 
@@ -147,7 +150,6 @@ fn main() {
     for library in [checker].into_iter().chain(lean.runtime()) {
         let name = library.file_name().unwrap().to_str().unwrap();
         std::os::unix::fs::symlink(library.canonicalize().unwrap(), libs.join(name)).unwrap();
-        let kind = if name.ends_with(".a") { "static:-bundle," } else { "dylib:" };
-        println!("cargo::rustc-link-lib={kind}+verbatim={name}");
+        println!("cargo::rustc-link-lib=static:-bundle,+verbatim={name}");
     }
 }
