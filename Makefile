@@ -44,6 +44,8 @@ lint: $(VENV)/installed
 	cargo fmt --all --check
 	cargo fmt --manifest-path bench/Cargo.toml --check
 	cargo clippy --locked --workspace --all-targets -- -D warnings
+	@scripts/install.sh bench
+	cd bench && cargo clippy --locked -- -D warnings
 	$(VENV)/bin/ruff check
 	$(VENV)/bin/ruff format --check
 	$(VENV)/bin/mypy
@@ -53,11 +55,9 @@ test: lint audit demo
 	cargo test --locked --workspace
 	LIMBSMITH="$(LIMBSMITH)" $(VENV)/bin/pytest
 
-# The same tests on wider samples, the ways to install, and the benchmark's lint, which builds every peer.
+# The same tests on wider samples, and the ways to install.
 test-full: export LIMBSMITH_FULL = 1
 test-full: test
-	@scripts/install.sh bench
-	cd bench && cargo clippy --release --locked -- -D warnings
 
 dist: build-tools
 	@scripts/install.sh dist

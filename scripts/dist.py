@@ -13,6 +13,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 SYSTEM_LIBRARIES = re.compile(r"(libc|libm|libdl|librt|libpthread|libgcc_s|ld-linux.*)\.so")
+SYSTEM_LICENCES = Path(os.environ.get("COMMON_LICENSES", "/usr/share/common-licenses"))
 LICENCE_FILES = re.compile(r"(licen[cs]e|copying|notice|unlicense)", re.IGNORECASE)
 
 NOTICE = """\
@@ -70,10 +71,12 @@ def copy_licences(folder: Path) -> None:
     lean = Path(output(ROOT / "scripts/find-lean.sh").strip())
     for part, files in {
         "lean": [lean / "LICENSE", lean / "LICENSES"],
-        "gmp": [ROOT / "scripts/licences/LGPL-3", ROOT / "scripts/licences/GPL-3"],
+        "gmp": [SYSTEM_LICENCES / "LGPL-3", SYSTEM_LICENCES / "GPL-3"],
     }.items():
         (folder / part).mkdir(parents=True)
         for file in files:
+            if not file.is_file():
+                sys.exit(f"error: the archive needs the licence {file}; see docs/building.md")
             shutil.copy(file, folder / part)
     gmp = re.search(rb"\0(\d\.\d+\.\d+)\0", Path(os.environ["GMP_ARCHIVE"]).read_bytes())
     crates = "\n".join(copy_crate_licences(folder / "crates"))

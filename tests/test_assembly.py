@@ -41,7 +41,11 @@ def test_assemblers_reproduce_the_proved_bytes(generate: Generate, tmp_path: Pat
     proved = {name: bytes.fromhex(code) for name, code in proved.items() if code}
     assert {"fp_mul", "fp_square", "fp_add", "fp_sub"} <= proved.keys()
     for compiler in COMPILERS:
-        for flags in [[], ["-fcf-protection=none", *PROMISE_ADX], ["-fcf-protection=full"]]:
+        for flags in [
+            [],
+            ["-O2", "-g", "-fcf-protection=none", *PROMISE_ADX],
+            ["-fcf-protection=full", "-masm=intel"],
+        ]:
             run(compiler, *STRICT, "-Wa,--fatal-warnings", *flags, "-c", generated.assembly, "-o", file)
             text, defined = text_section(file), symbols(file)
             for name, code in proved.items():
@@ -51,6 +55,16 @@ def test_assemblers_reproduce_the_proved_bytes(generate: Generate, tmp_path: Pat
                     assert defined[name][0] == start, f"{name} is not the proved code's own entry"
                 if "-madx" in flags or "-fcf-protection=full" in flags:
                     assert text[defined[name][0] :].startswith(ENDBR64)
+
+
+@pytest.mark.parametrize("compiler", COMPILERS)
+@pytest.mark.parametrize("change", ["-Dmulx=nop; mulx", "-Dendbr64="], ids=["longer", "shorter"])
+def test_code_of_another_length_does_not_assemble(
+    generate: Generate, tmp_path: Path, compiler: str, change: str
+) -> None:
+    done = attempt(compiler, change, "-c", generate("p256").assembly, cwd=tmp_path)
+    assert done.returncode != 0
+    assert ".org" in done.stderr
 
 
 @pytest.mark.parametrize(

@@ -38,6 +38,9 @@ pub enum Error {
     /// The checker has no wording for a contract.
     #[error("cannot word a contract: {0}")]
     Contract(#[from] Rejection),
+    /// Two different kernels would be printed under one name.
+    #[error("two different kernels are named `{0}`")]
+    SharedName(String),
     /// Machine code is outside what the assembly printer understands.
     #[error("cannot print the instruction at byte {offset:#x}: {reason}")]
     Instruction {

@@ -42,5 +42,6 @@ fn definition(symbol: &str, listing: &Listing) -> String {
         .replace("@check@\n", check)
         .replace("@fallback@\n", fallback)
         .replace("@symbol@", symbol)
+        .replace("@length@", &listing.byte_len().to_string())
         .replace("@listing@\n", &listing.text(symbol))
 }

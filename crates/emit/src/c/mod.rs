@@ -58,7 +58,7 @@ pub fn field(field: &ProvedField, options: &Options) -> Result<Vec<File>, Error>
         });
     }
     let field = Field { layout: field.layout(), functions, options, name: &options.name };
-    let mut texts = vec![header::print(&field)?, source::print(&field)];
+    let mut texts = vec![header::print(&field)?, source::print(&field)?];
     texts.extend(field.has_assembly().then(|| assembly::print(&field)));
     Ok(file_names(field.name).into_iter().zip(texts).map(|(name, text)| File { name, text }).collect())
 }

@@ -7,7 +7,7 @@ use limbsmith_ir::kernel::{Buffer, Op, ParamKind};
 
 use super::body::{self, Body, Convention};
 use super::{ASSEMBLY_APPLIES, Field, Function, LINK_CHECK, Route, qualifier};
-use crate::Name;
+use crate::{Error, Name};
 
 /// A static function.
 struct Helper {
@@ -17,7 +17,7 @@ struct Helper {
     is_replaced: bool,
 }
 
-pub fn print(field: &Field) -> String {
+pub fn print(field: &Field) -> Result<String, Error> {
     let name = field.name;
     let mut opening = field.opening("Portable C99 for arithmetic");
     opening.gap().text(&format!("{name}.h has the contracts."));
@@ -28,7 +28,7 @@ pub fn print(field: &Field) -> String {
     }
 
     let mut callees = Vec::new();
-    field.functions.iter().for_each(|function| collect_callees(function.kernel, &mut callees));
+    field.functions.iter().try_for_each(|function| collect_callees(function.kernel, &mut callees))?;
     let mut helpers = Vec::new();
     let mut public = Vec::new();
     for function in &field.functions {
@@ -48,7 +48,7 @@ pub fn print(field: &Field) -> String {
             format!("\n{joined}")
         };
     }
-    text
+    Ok(text)
 }
 
 /// Decides whether the assembly is in the build, and names the fallbacks accordingly.
@@ -85,15 +85,20 @@ fn public_body(name: &Name, function: &Function, callees: &[Arc<Kernel>]) -> Bod
     body::print(name, &Kernel { body: vec![call], ..kernel.clone() }, Convention::Elements)
 }
 
-fn collect_callees(kernel: &Kernel, callees: &mut Vec<Arc<Kernel>>) {
+/// Adds the kernels that `kernel` calls, at any depth. Each is printed once, so a name must mean only one.
+fn collect_callees(kernel: &Kernel, callees: &mut Vec<Arc<Kernel>>) -> Result<(), Error> {
     for op in &kernel.body {
-        if let Op::Call { callee, .. } = op
-            && !callees.contains(callee)
-        {
-            callees.push(callee.clone());
-            collect_callees(callee, callees);
+        let Op::Call { callee, .. } = op else { continue };
+        match callees.iter().find(|known| known.name == callee.name) {
+            Some(known) if known == callee => {}
+            Some(_) => return Err(Error::SharedName(callee.name.clone())),
+            None => {
+                callees.push(callee.clone());
+                collect_callees(callee, callees)?;
+            }
         }
     }
+    Ok(())
 }
 
 /// Adds everything that `body` calls to `helpers`, each after what it calls in turn.

@@ -5,9 +5,6 @@
 
 use iced_x86::{Encoder, Instruction, Mnemonic, OpKind, Register};
 
-/// A 32-bit jump over at most this many bytes might be shortened, with the jumps that it spans.
-const MAY_SHORTEN: u64 = 512;
-
 /// Whether both assemblers would encode the text of `instruction` as `bytes`.
 pub fn is_what_assemblers_choose(instruction: &Instruction, bytes: &[u8]) -> bool {
     has_preferred_opcode(instruction)
@@ -33,8 +30,9 @@ fn has_preferred_opcode(instruction: &Instruction) -> bool {
     if instruction.has_segment_prefix() || instruction.has_rep_prefix() || instruction.has_repne_prefix() {
         return false;
     }
-    if instruction.is_jmp_near() || instruction.is_jcc_near() {
-        return instruction.near_branch_target().abs_diff(instruction.next_ip()) > MAY_SHORTEN;
+    // Assemblers choose the size of a jump themselves, and Clang's choice depends on its -O level.
+    if instruction.is_jmp_short_or_near() || instruction.is_jcc_short_or_near() {
+        return false;
     }
     let immediate = instruction.op_kinds().enumerate().find_map(|(index, kind)| match kind {
         OpKind::Immediate32 => Some(i64::from(instruction.immediate32() as i32)),

@@ -46,6 +46,11 @@ impl<'a> Listing<'a> {
         self.needs_extensions
     }
 
+    /// The length of the image, constants included.
+    pub fn byte_len(&self) -> usize {
+        self.image.bytes.len()
+    }
+
     /// The lines that assemble to the image. They belong inside `.cfi_startproc`, and their labels are
     /// local to `symbol`.
     pub fn text(&self, symbol: &str) -> String {

@@ -36,18 +36,19 @@ impl Prime {
         if bits > MAX_BITS {
             return Err(Error::input(format!("the number has {bits} bits, and the limit is {MAX_BITS}")));
         }
-        let shown = notation::shortest(&value);
-        if value < UBig::from(2u8) {
-            Err(Error::input(format!("{shown} is not a prime")).help("the smallest odd prime is 3"))
+        let fault = if value < UBig::from(2u8) {
+            "is not a prime".to_owned()
         } else if !value.bit(0) {
-            Err(Error::input(format!("{shown} is even")).help("the modulus must be an odd prime"))
+            "is even, and the modulus must be an odd prime".to_owned()
         } else if let Some(factor) = primality::small_factor(&value) {
-            Err(Error::input(format!("{shown} is composite: {factor} divides it")))
+            format!("is composite: {factor} divides it")
         } else if !primality::is_probable_prime(&value) {
-            Err(Error::input(format!("{shown} is composite: it fails the Baillie-PSW test")))
+            "is composite: it fails the Baillie-PSW test".to_owned()
         } else {
-            Ok(Self(value))
-        }
+            return Ok(Self(value));
+        };
+        Err(Error::input(format!("the number {fault}"))
+            .note(format!("it was read as {}", notation::shortest(&value))))
     }
 
     /// The number.

@@ -1,3 +1,4 @@
+	.att_syntax
 	.text
 
 /* @name@.c refers to this, so that a link without this code fails and says why. */
