@@ -6,7 +6,7 @@ use limbsmith_ir::{Kernel, Operation};
 
 use crate::builder::{Builder, Style, ZERO};
 use crate::number::{Number, add_words, masked, power_of_two, sub_words, subtract_if_above, word_len};
-use crate::solinas::{Cut, show};
+use crate::solinas::{Cut, Shape, show};
 use crate::strategy::{Reduction, Strategy};
 use crate::sum;
 
@@ -38,12 +38,18 @@ pub fn kernel(strategy: &Strategy, operation: Operation, style: Style) -> Kernel
         }
         Operation::Equal => {
             let (a, b) = (load(0), load(1));
-            let difference = subtract(&mut builder, strategy, &a, &b);
-            return test_zero(builder, strategy, &difference);
+            let difference = if strategy.is_canonical() {
+                sub_words(&mut builder, "diff", &a.words, &b.words, strategy.limbs()).0
+            } else {
+                let difference = subtract(&mut builder, strategy, &a, &b);
+                strategy.canonical(&mut builder, &difference).words
+            };
+            return test_zero(builder, &difference);
         }
         Operation::IsZero => {
             let a = load(0);
-            return test_zero(builder, strategy, &a);
+            let canonical = strategy.canonical(&mut builder, &a);
+            return test_zero(builder, &canonical.words);
         }
         Operation::Select => return select(builder, strategy.limbs()),
         Operation::Swap => return swap(builder, strategy.limbs()),
@@ -60,9 +66,10 @@ fn bounding_multiple(strategy: &Strategy) -> (UBig, &'static str) {
 fn add(builder: &mut Builder, strategy: &Strategy, a: &Number, b: &Number) -> Number {
     let total = sum::add(builder, "sum", a, b);
     let max = &strategy.layout.max_sum;
-    if let Reduction::Solinas(shape, _) = &strategy.reduction
-        && !shape.above
-        && (shape.fills_words() || word_len(&shape.c) == 1)
+    // Folding needs no selection, and is as valid with Montgomery's factor as without.
+    let is_cheap = |shape: &Shape| !shape.above && (shape.fills_words() || word_len(&shape.c) == 1);
+    if !strategy.is_canonical()
+        && let Some(shape) = Shape::all(strategy.prime()).find(is_cheap)
         && let Some(folded) = shape.reduce(builder, &total, Cut::Bit, max)
     {
         return folded;
@@ -105,10 +112,9 @@ fn halve(builder: &mut Builder, strategy: &Strategy, a: &Number) -> Number {
     even.high(builder, "r", 1)
 }
 
-fn test_zero(mut builder: Builder, strategy: &Strategy, x: &Number) -> Kernel {
-    let canonical = strategy.canonical(&mut builder, x);
+fn test_zero(mut builder: Builder, words: &[Operand]) -> Kernel {
     builder.comment("The value is zero if no bit is set");
-    let any = canonical.words.iter().fold(ZERO, |any, &word| builder.logic("any", Logic::Or, any, word));
+    let any = words.iter().fold(ZERO, |any, &word| builder.logic("any", Logic::Or, any, word));
     let result = builder.is_zero(any);
     builder.finish(Some(result))
 }

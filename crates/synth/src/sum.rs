@@ -62,9 +62,10 @@ impl Terms {
     /// Like [`Terms::row`], but in a short row, where the next round waits for the result, a power of two
     /// becomes two shifts. They are quicker than a product, and dearer among many other products.
     pub fn quick_row(&mut self, builder: &mut Builder, multiplier: Operand, factors: &[Operand]) {
+        let shifts = builder.style == Style::Machine && factors.len() <= SHORT_ROW;
         for (column, &factor) in factors.iter().enumerate() {
             match factor {
-                Operand::Const(power @ 2..) if power.is_power_of_two() && factors.len() <= SHORT_ROW => {
+                Operand::Const(power @ 2..) if power.is_power_of_two() && shifts => {
                     let low = builder.mul_low("lo", multiplier, power);
                     let high = builder.funnel("hi", multiplier, ZERO, 64 - power.trailing_zeros());
                     self.words(column, &[low, high]);

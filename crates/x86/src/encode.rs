@@ -119,6 +119,8 @@ impl Writer {
             Instruction::Mulx(high, low, Source::Memory(factor)) => {
                 Encodable::with3(VEX_Mulx_r64_r64_rm64, wide(high), wide(low), self.address(factor))
             }
+            Instruction::Mul(Source::Reg(factor)) => Encodable::with1(Mul_rm64, wide(factor)),
+            Instruction::Mul(Source::Memory(factor)) => Encodable::with1(Mul_rm64, self.address(factor)),
             Instruction::Imul(to, from) => self.binary(Imul_r64_rm64, to, from),
             Instruction::ImulImmediate(to, from, value) => {
                 let code = if i8::try_from(value).is_ok() { Imul_r64_rm64_imm8 } else { Imul_r64_rm64_imm32 };

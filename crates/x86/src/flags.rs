@@ -68,7 +68,7 @@ impl Flags {
             && !registers.has(value)
         {
             let reg = registers.scratch_copy(self.zero);
-            if registers.multiplies() && self.wanted_until[value].is_none() {
+            if registers.extended && self.wanted_until[value].is_none() {
                 registers.emit(Instruction::AddWith(flag, reg, Source::Reg(reg)));
                 self.assign(flag, None);
             } else {

@@ -90,6 +90,8 @@ pub enum Instruction {
     Lea(Reg, Reg, Reg, u32),
     /// High word, low word, and the factor that is not `rdx`.
     Mulx(Reg, Reg, Source),
+    /// `rdx:rax = rax · source`.
+    Mul(Source),
     Imul(Reg, Source),
     ImulImmediate(Reg, Source, i32),
     Shift(Direction, Reg, u32),

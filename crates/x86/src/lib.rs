@@ -2,7 +2,7 @@
 //!
 //! The stages are `program` (flatten the kernel), `schedule` (order its steps), `select` (choose
 //! instructions, with `flags` and `registers` keeping track of where values are) and `encode`.
-//! BMI2 and ADX instructions appear only where a kernel has a full product or two carry chains at once.
+//! BMI2 and ADX instructions appear only where a kernel has many products or two carry chains at once.
 //!
 //! Untrusted: wrong code is rejected by the checker.
 //! Deterministic: the same kernel and [`Recipe`] give the same bytes. Start at [`compile`].

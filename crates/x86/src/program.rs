@@ -11,6 +11,9 @@ use limbsmith_ir::kernel::{Bit, Buffer, Logic, Op, Operand, Word};
 use crate::instruction::Reg;
 use crate::{Choice, Error, Recipe};
 
+/// Up to this many full products, as in a field of one word, `mul` is as fast as `mulx`.
+const FEW_PRODUCTS: usize = 3;
+
 /// An index into [`Program::constants`]. The first values are the arguments, in order.
 pub type Value = usize;
 
@@ -86,9 +89,14 @@ pub struct Program<'a> {
 }
 
 impl Program<'_> {
-    /// The position of the last product with a high word. A function that has one needs `mulx`.
+    /// The position of the last product with a high word.
     pub fn last_full_product(&self) -> Option<usize> {
         self.steps.iter().rposition(|step| step.high_out.is_some())
+    }
+
+    /// Whether there are enough products for BMI2 and ADX to repay the test for them.
+    pub fn wants_extensions(&self) -> bool {
+        self.steps.iter().filter(|step| step.high_out.is_some()).count() > FEW_PRODUCTS
     }
 }
 

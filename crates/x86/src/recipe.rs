@@ -17,8 +17,8 @@ pub struct Choice {
     pub swap_operands: bool,
     /// Starts a carry chain on the other flag.
     pub other_flag: bool,
-    /// Uses the step's other instruction sequence: `mulx` for a low product, `lea` for `add`, `adc`
-    /// for `adcx` or separate shifts for a double shift, and the reverse of the last two.
+    /// Uses the step's other instruction sequence: `mulx` or `mul` or `imul`, `adcx` or `adc`, `lea` or `add`,
+    /// a double shift or separate shifts. It may bring BMI2 or ADX into a function that had neither.
     pub other_template: bool,
     /// Loads an operand by an instruction of its own where it would have been a memory operand, and the
     /// reverse.

@@ -20,6 +20,8 @@ enum Home {
 /// The state of the registers and the frame, and the instructions so far.
 pub struct Registers {
     pub listing: Listing,
+    /// Whether the function uses BMI2 and ADX freely.
+    pub extended: bool,
     holders: [Option<Value>; 16],
     /// The registers that the current step has claimed.
     locked: [bool; 16],
@@ -30,7 +32,7 @@ pub struct Registers {
     /// The position of the current step.
     now: usize,
     spill_rank: usize,
-    /// Until this position `rdx` is kept for `mulx`.
+    /// Until this position `rdx` is kept for products.
     last_full_product: Option<usize>,
 }
 
@@ -54,6 +56,7 @@ impl Registers {
         (0..program.arguments).for_each(|argument| holders[Reg::ARGUMENTS[argument].0] = Some(argument));
         Self {
             listing: Listing::default(),
+            extended: program.wants_extensions(),
             holders,
             locked: [false; 16],
             homes: program.constants.iter().map(|constant| constant.map(Home::Constant)).collect(),
@@ -72,11 +75,6 @@ impl Registers {
 
     pub fn emit(&mut self, instruction: Instruction) {
         self.listing.instructions.push(instruction);
-    }
-
-    /// Whether the function has a full product, and so may use BMI2 and ADX freely.
-    pub fn multiplies(&self) -> bool {
-        self.last_full_product.is_some()
     }
 
     /// The position of the current step.
@@ -172,28 +170,37 @@ impl Registers {
         }
     }
 
-    /// Puts `value` in `rdx`, and what was there out of harm's way.
-    pub fn load_rdx(&mut self, value: Value) {
-        if !self.in_rdx(value) {
-            self.vacate_rdx();
-            self.move_into(Reg::RDX, value);
-            self.holders[Reg::RDX.0] = Some(value);
+    /// Puts `value` in `reg`, and what was there out of harm's way.
+    pub fn load_into(&mut self, reg: Reg, value: Value) {
+        if self.holders[reg.0] != Some(value) {
+            self.vacate(reg);
+            self.move_into(reg, value);
+            self.holders[reg.0] = Some(value);
         }
-        self.lock(Reg::RDX);
+        self.lock(reg);
     }
 
-    /// Claims `rdx` for a result.
-    pub fn vacate_rdx(&mut self) {
-        self.lock(Reg::RDX);
-        if let Some(value) = self.holders[Reg::RDX.0]
+    /// Puts `target` in `reg`, to be overwritten by an instruction that also reads `other`.
+    pub fn load_to_overwrite(&mut self, reg: Reg, target: Value, other: Value) -> Source {
+        self.load_into(reg, target);
+        if self.outlives_step(target) {
+            self.vacate(reg);
+        }
+        self.source(other)
+    }
+
+    /// Claims `reg` for a result.
+    pub fn vacate(&mut self, reg: Reg) {
+        self.lock(reg);
+        if let Some(value) = self.holders[reg.0]
             && self.next_use(value).is_some()
-            && !self.is_redundant(Reg::RDX, value)
+            && !self.is_redundant(reg, value)
         {
             let refuge = self.copy(value);
             self.holders[refuge.0] = Some(value);
             self.unlock(refuge);
         }
-        self.holders[Reg::RDX.0] = None;
+        self.holders[reg.0] = None;
     }
 
     /// Claims a register whose contents may be destroyed.
@@ -213,8 +220,8 @@ impl Registers {
 
     /// Emits a move of `value` into `reg`.
     pub fn move_into(&mut self, reg: Reg, value: Value) {
-        // An immediate takes an arithmetic port, which a function with products cannot spare.
-        let largest_immediate = if self.multiplies() { 0 } else { u32::MAX.into() };
+        // An immediate takes an arithmetic port, which a function of many products cannot spare.
+        let largest_immediate = if self.extended { 0 } else { u32::MAX.into() };
         let instruction = match self.source(value) {
             Source::Memory(Memory::Constant(small)) if small <= largest_immediate => {
                 Instruction::MovImmediate(reg, small as u32)

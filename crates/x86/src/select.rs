@@ -3,7 +3,7 @@
 //! Every template works in the same order: make the flags ready, then the operands, which takes only
 //! moves, and then emit the instruction and record where its results are.
 //!
-//! A function with products adds with `adcx` and `adox` even where `add` and `adc` would do. On Intel's cores
+//! A function of many products adds with `adcx` and `adox` even where `add` and `adc` would do. On Intel's cores
 //! they cost the same as `adc`; on Zen 3, plain additions among the products slow the multiplier down.
 //! Start at [`select`].
 
@@ -108,7 +108,7 @@ impl Selector<'_> {
         };
         let spares_overflow = self.flags.is_busy(&self.registers, Flag::Overflow)
             || self.flags.is_clear(Flag::Overflow) && self.overlapping_chain().is_some();
-        if flag == Flag::Carry && !spares_overflow && !self.prefers_adx(step) {
+        if flag == Flag::Carry && !spares_overflow && !self.prefers_extensions(step) {
             return self.alu(step, Alu::Adc, self.commute(step));
         }
         self.flags.release(&mut self.registers, flag);
@@ -119,8 +119,8 @@ impl Selector<'_> {
         self.flags.assign(flag, step.bit_out);
     }
 
-    fn prefers_adx(&self, step: &Step) -> bool {
-        self.registers.multiplies() != step.choice.other_template
+    fn prefers_extensions(&self, step: &Step) -> bool {
+        self.registers.extended != step.choice.other_template
     }
 
     /// Finds and clears a flag for a new chain, unless a plain `add` can start it.
@@ -129,7 +129,9 @@ impl Selector<'_> {
     fn start_chain(&mut self, step: &Step) -> Option<Flag> {
         let busy = Flag::BOTH.map(|flag| self.flags.is_busy(&self.registers, flag));
         let flag = match (busy, self.overlapping_chain()) {
-            ([false, false], None) if step.bit_out.is_none() || !self.prefers_adx(step) => return None,
+            ([false, false], None) if step.bit_out.is_none() || !self.prefers_extensions(step) => {
+                return None;
+            }
             ([false, false], next) => {
                 let ends_first = next.is_some_and(|next| self.chain_ends[next] > self.chain_ends[self.now]);
                 let flag = if ends_first != step.choice.other_flag { Flag::Overflow } else { Flag::Carry };
@@ -166,11 +168,26 @@ impl Selector<'_> {
     }
 
     fn mul(&mut self, step: &Step) {
-        if step.high_out.is_none() && !self.flags.any_busy(&self.registers) && !step.choice.other_template {
-            return self.low_product(step);
+        let spares_flags = self.registers.extended && self.flags.any_busy(&self.registers);
+        match step.high_out {
+            None if !spares_flags && !step.choice.other_template => self.low_product(step),
+            Some(_) if !self.prefers_extensions(step) => self.baseline_product(step),
+            _ => self.flagless_product(step),
         }
+    }
+
+    fn baseline_product(&mut self, step: &Step) {
+        self.flags.release_both(&mut self.registers);
+        let [target, other] = self.commute(step);
+        self.registers.vacate(Reg::RDX);
+        let source = self.registers.load_to_overwrite(Reg::RAX, target, other);
+        self.finish(step, Reg::RAX, Instruction::Mul(source));
+        self.registers.assign(Reg::RDX, step.high_out);
+    }
+
+    fn flagless_product(&mut self, step: &Step) {
         let [implicit, explicit] = self.factor_roles(step);
-        self.registers.load_rdx(implicit);
+        self.registers.load_into(Reg::RDX, implicit);
         // The factor is loaded by a `mov` of its own: Zen 3 forwards a recent store to a `mov` sooner than to a
         // memory operand, and the register may serve the next row too.
         let source = if step.choice.other_load {
@@ -200,12 +217,8 @@ impl Selector<'_> {
             let source = self.registers.source(target);
             let reg = self.result_register([target; 2]);
             self.finish(step, reg, Instruction::ImulImmediate(reg, source, immediate));
-        } else if self.is_next_multiplier(step) {
-            self.registers.load_rdx(target);
-            if self.registers.outlives_step(target) || target == other {
-                self.registers.vacate_rdx();
-            }
-            let source = self.registers.source(other);
+        } else if self.registers.extended && self.is_next_multiplier(step) {
+            let source = self.registers.load_to_overwrite(Reg::RDX, target, other);
             self.finish(step, Reg::RDX, Instruction::Imul(Reg::RDX, source));
         } else {
             let source = self.registers.source(other);
@@ -223,9 +236,11 @@ impl Selector<'_> {
     fn funnel(&mut self, step: &Step, bits: u32) {
         self.flags.release_both(&mut self.registers);
         let [low, high] = step.inputs;
-        // `shr` and `lea` beat a double shift everywhere, where the scale of `lea` reaches.
+        // `shr` and `lea` beat a double shift where the scale of `lea` reaches. In a run of shifts they would
+        // split each word in two different ways, which the certificate search does not relate.
         let scalable = bits >= 61;
-        if scalable != step.choice.other_template && low != high {
+        let in_run = self.registers.outlives_step(high);
+        if (scalable && !in_run) != step.choice.other_template && low != high {
             let upper =
                 if scalable { self.registers.register(high) } else { self.registers.scratch_copy(high) };
             let reg = self.registers.scratch_copy(low);

@@ -241,20 +241,29 @@ fn calls_and_local_arrays_are_inlined() {
 }
 
 #[test]
-fn only_multiplications_need_extensions() {
-    for modulus in
-        [(UBig::ONE << 255) - 19u8, (UBig::ONE << 448) - (UBig::ONE << 224) - 1u8, UBig::from(3u8).pow(161)]
-    {
-        for function in plan(modulus).functions {
+fn only_multiplications_of_several_words_need_extensions() {
+    let (two, three) = (|bits| UBig::ONE << bits, |exponent| UBig::from(3u8).pow(exponent));
+    let moduli = [
+        two(31) - 1u8,
+        two(64) - two(32) + 1u8,
+        three(40),
+        two(255) - 19u8,
+        two(448) - two(224) - 1u8,
+        three(161),
+    ];
+    for plan in moduli.map(plan) {
+        for function in plan.functions {
             let Some(kernel) = function.machine else { continue };
             let image = compile(&kernel, &Recipe::default()).unwrap();
             let is_extension = |feature: &_| [CpuidFeature::BMI2, CpuidFeature::ADX].contains(feature);
             let mut code = Decoder::new(64, &image.bytes[..image.code_len], DecoderOptions::NONE).into_iter();
             let extended = code.any(|instruction| instruction.cpuid_features().iter().any(is_extension));
+            let multiplies = matches!(function.operation, Operation::Mul | Operation::Square);
             assert_eq!(
                 extended,
-                matches!(function.operation, Operation::Mul | Operation::Square),
-                "{}",
+                multiplies && plan.layout.limbs.len() > 1,
+                "{}: {}",
+                plan.summary,
                 kernel.name
             );
         }
