@@ -1,7 +1,6 @@
 """Packs an executable that needs only the system's C library, with the licences of all that is in it."""
 
 import json
-import os
 import platform
 import re
 import shutil
@@ -13,7 +12,6 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 SYSTEM_LIBRARIES = re.compile(r"(libc|libm|libdl|librt|libpthread|libgcc_s|ld-linux.*)\.so")
-SYSTEM_LICENCES = Path(os.environ.get("COMMON_LICENSES", "/usr/share/common-licenses"))
 LICENCE_FILES = re.compile(r"(licen[cs]e|copying|notice|unlicense)", re.IGNORECASE)
 
 NOTICE = """\
@@ -23,9 +21,9 @@ Besides Limbsmith, the executable contains the software below. None of it reache
   licences of what the runtime bundles.
 - The C++ library of Lean's toolchain: GNU libstdc++, under the GNU GPL 3 with the GCC Runtime Library
   Exception, or LLVM's libc++, under the Apache License 2.0 with LLVM Exceptions.
-- GMP {gmp}, copyright the Free Software Foundation, under the GNU LGPL 3 (gmp/). Its source is at
-  https://gmplib.org. To link another GMP, run `GMP_ARCHIVE=/path/to/libgmp.a make dist` in Limbsmith's
-  source. Whoever passes this executable on must make both sources available with it.
+- GMP, copyright the Free Software Foundation, under the GNU LGPL 3. Its source is in the crate gmp-mpfr-sys,
+  whose version and licence texts are below. To link another GMP, patch that crate in Limbsmith's source
+  and run `make dist`. Whoever passes this executable on must make both sources available with it.
 - Rust's standard library, under the MIT licence or the Apache License 2.0, and these crates (crates/):
 {crates}
 """
@@ -38,8 +36,7 @@ def output(*command: str | Path, stdin: str = "") -> str:
 
 
 def build() -> Path:
-    """Builds with GMP linked in, and refuses an executable that would look for other libraries."""
-    os.environ.setdefault("GMP_ARCHIVE", output("cc", "-print-file-name=libgmp.a").strip())
+    """Builds the executable, and refuses it if it would look for libraries that a plain machine lacks."""
     output("cargo", "build", "--release", "--locked", "--package", "limbsmith")
     metadata = json.loads(output("cargo", "metadata", "--format-version=1", "--no-deps"))
     executable = Path(metadata["target_directory"], "release", "limbsmith")
@@ -69,18 +66,10 @@ def copy_crate_licences(folder: Path) -> list[str]:
 
 def copy_licences(folder: Path) -> None:
     lean = Path(output(ROOT / "scripts/find-lean.sh").strip())
-    for part, files in {
-        "lean": [lean / "LICENSE", lean / "LICENSES"],
-        "gmp": [SYSTEM_LICENCES / "LGPL-3", SYSTEM_LICENCES / "GPL-3"],
-    }.items():
-        (folder / part).mkdir(parents=True)
-        for file in files:
-            if not file.is_file():
-                sys.exit(f"error: the archive needs the licence {file}; see docs/building.md")
-            shutil.copy(file, folder / part)
-    gmp = re.search(rb"\0(\d\.\d+\.\d+)\0", Path(os.environ["GMP_ARCHIVE"]).read_bytes())
-    crates = "\n".join(copy_crate_licences(folder / "crates"))
-    (folder / "NOTICE").write_text(NOTICE.format(gmp=gmp[1].decode() if gmp else "6", crates=crates))
+    (folder / "lean").mkdir(parents=True)
+    for name in ["LICENSE", "LICENSES"]:
+        shutil.copy(lean / name, folder / "lean")
+    (folder / "NOTICE").write_text(NOTICE.format(crates="\n".join(copy_crate_licences(folder / "crates"))))
 
 
 def without_owner(entry: tarfile.TarInfo) -> tarfile.TarInfo:

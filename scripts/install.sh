@@ -38,7 +38,7 @@ install_packages() {
 case ${1:-} in
 build)
     want build-essential has_header stdint.h
-    want libgmp-dev has_header gmp.h
+    want m4 command -v m4
     command -v cargo >/dev/null || want 'curl ca-certificates' command -v curl
     ;;
 test)
@@ -49,9 +49,9 @@ test)
     ;;
 dist)
     want python3 command -v python3
-    want libgmp-dev has_archive libgmp.a
     ;;
 bench)
+    want libgmp-dev has_header gmp.h
     want libssl-dev has_archive libcrypto.a
     ;;
 *)

@@ -26,14 +26,14 @@ def memcheck(generated: Generated, folder: Path, *compiler: str) -> subprocess.C
     return attempt("valgrind", "--quiet", f"--error-exitcode={LEAK}", folder / "taint")
 
 
-@pytest.mark.parametrize("int128", [[], ["-DFP_NO_INT128"]], ids=["int128", "no-int128"])
+@pytest.mark.parametrize("variant", ["DEFAULT", "NO_BUILTINS", "NO_INT128"])
 @pytest.mark.parametrize("level", ["-O0", "-O1", "-O2", "-O3", "-Os"])
 @pytest.mark.parametrize("compiler", COMPILERS)
 @pytest.mark.parametrize("prime", sample(["p256", "curve25519", "goldilocks"], MORE_PRIMES))
 def test_no_leak(
-    generate: Generate, tmp_path: Path, prime: str, compiler: str, level: str, int128: list[str]
+    generate: Generate, tmp_path: Path, prime: str, compiler: str, level: str, variant: str
 ) -> None:
-    done = memcheck(generate(prime, "--target", "portable"), tmp_path, compiler, level, *int128)
+    done = memcheck(generate(prime, "--target", "portable"), tmp_path, compiler, level, f"-DFP_{variant}")
     assert (done.returncode, done.stderr) == (0, "")
 
 

@@ -26,6 +26,7 @@ BUILDS = {
     "default": ([], ["gcc", "-O2"]),
     "portable": (["--target", "portable"], ["gcc", "-O2"]),
     "clang": ([], ["clang", "-O3"]),
+    "no-builtins": (["--target", "portable"], ["gcc", "-O1", "-DFP_NO_BUILTINS"]),
     "no-int128": (["--target", "portable"], ["clang", "-O2", "-DFP_NO_INT128"]),
 }
 
@@ -66,6 +67,6 @@ def test_the_comparison_notices_a_lost_carry(generate: Generate, tmp_path: Path)
     assert "a + b + carry_in" in source
     (tmp_path / "fp.c").write_text(source.replace("a + b + carry_in", "a + b + (carry_in & (b != ~0ull))"))
     damaged = type(generated)(tmp_path, generated.report)
-    field = Field.build(damaged, tmp_path, "gcc", "-O1", f"-I{generated.folder}")
+    field = Field.build(damaged, tmp_path, "gcc", "-O1", "-DFP_NO_BUILTINS", f"-I{generated.folder}")
     with pytest.raises(AssertionError):
         blackbox.check(field)

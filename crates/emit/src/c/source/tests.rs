@@ -174,7 +174,11 @@ fn program(kernels: usize) -> String {
 fn printed_kernels_agree_with_the_interpreter() {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("kernels.c"), program(1000)).unwrap();
-    for compiler in ["gcc -O0 -fsanitize=undefined -fno-sanitize-recover=all", "clang -O1 -DF_NO_INT128"] {
+    for compiler in [
+        "gcc -O0 -fsanitize=undefined -fno-sanitize-recover=all",
+        "clang -DF_NO_BUILTINS",
+        "clang -O1 -DF_NO_INT128",
+    ] {
         let script = format!("{compiler} -Wall -Wextra -Wpedantic -Wshadow -Werror kernels.c && ./a.out");
         let status = Command::new("sh").args(["-c", &script]).current_dir(&folder).status().unwrap();
         assert!(status.success(), "{compiler}");

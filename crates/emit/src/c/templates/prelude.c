@@ -12,6 +12,21 @@ __extension__ typedef unsigned __int128 @name@_uint128;
 #define @NAME@_UMULH 0
 #endif
 
+/* What _addcarry_u64 and _subborrow_u64 stand for, without the cost of including <immintrin.h>. */
+#if !@NAME@_INT128 || !defined(__x86_64__) || defined(@NAME@_NO_BUILTINS)
+#elif defined(__clang__) && __clang_major__ >= 11
+#define @NAME@_ADC __builtin_ia32_addcarryx_u64
+#define @NAME@_SBB __builtin_ia32_subborrow_u64
+#elif defined(__GNUC__) && __GNUC__ >= 8 && !defined(__clang__) && !defined(__INTEL_COMPILER)
+#define @NAME@_ADC __builtin_ia32_addcarryx_u64
+#define @NAME@_SBB __builtin_ia32_sbb_u64
+#endif
+
+/* GCC would gather a result's limbs into one vector store, which delays the function that reads them. */
+#if defined(__GNUC__) && __GNUC__ >= 12 && !defined(__clang__) && defined(__OPTIMIZE__)
+#pragma GCC optimize("no-tree-slp-vectorize")
+#endif
+
 #if (defined(__GNUC__) || defined(__clang__)) && defined(__OPTIMIZE__)
 #define @NAME@_INLINE static inline __attribute__((always_inline))
 #elif defined(_MSC_VER) && !defined(__clang__)
