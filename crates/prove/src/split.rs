@@ -27,6 +27,8 @@ pub struct Path {
     /// Each cut, and whether the case lies above it.
     cuts: Vec<(Cut, bool)>,
     guesses: usize,
+    /// The suspects at the time of the last guess.
+    suspects: Vec<Col>,
 }
 
 /// Proves a case, with all the splits that it needs.
@@ -79,9 +81,10 @@ fn work(case: &mut Case, path: &mut Path) -> Attempt<Ending> {
                     }
                 }
                 path.guesses += 1;
-                guess(case, &suspects)
-                    .filter(|_| path.guesses <= MAX_GUESSES)
-                    .ok_or(Interrupt::Stuck(suspects))?
+                let cut =
+                    guess(case, &suspects, path.suspects == suspects).filter(|_| path.guesses <= MAX_GUESSES);
+                path.suspects = suspects;
+                cut.ok_or(Interrupt::Stuck(Vec::new()))?
             }
             Err(end) => return Err(end),
         };
@@ -132,8 +135,8 @@ fn narrow_recent_carries(ledger: &mut Ledger) -> Attempt<bool> {
     Ok(progress)
 }
 
-/// Picks a split for a case that is stuck.
-fn guess(case: &Case, suspects: &[Col]) -> Option<Cut> {
+/// Picks a split for a case that is stuck: a switch, or a suspect if the last guess left them all `unmoved`.
+fn guess(case: &Case, suspects: &[Col], unmoved: bool) -> Option<Cut> {
     let ledger = &case.ledger;
     let last_suspect = suspects.iter().max().copied().unwrap_or(Col::MAX);
     let open = (0..ledger.column_count()).filter(|col| is_open_carry(ledger, *col));
@@ -141,13 +144,9 @@ fn guess(case: &Case, suspects: &[Col]) -> Option<Cut> {
         let is_switch = case.divisions.switches.contains(col);
         let is_likely = is_switch || suspects.contains(col);
         let is_bit = ledger.bound(*col).width().is_one();
-        (
-            is_likely && ledger.fractional.contains(col),
-            is_likely,
-            is_bit,
-            is_switch && *col <= last_suspect,
-            *col,
-        )
+        let is_fractional = is_likely && ledger.fractional.contains(col);
+        let is_due = unmoved && suspects.contains(col);
+        (is_fractional, is_due, is_likely, is_bit, is_switch && *col <= last_suspect, *col)
     })?;
     let bound = ledger.bound(col);
     Some(Cut { col, at: (&bound.low + &bound.high) >> 1 })

@@ -1,0 +1,145 @@
+//! Everything that is generated must be proved, and the checker must accept the proof.
+
+mod common;
+
+use common::{near_power, prove};
+use dashu_int::UBig;
+use fastrand::Rng;
+use limbsmith_ir::Operation;
+use limbsmith_ir::kernel::{Op, Operand};
+use limbsmith_prove::{Failure, search};
+use limbsmith_synth::{Error, Options, Plan, Repr};
+
+fn plan(modulus: &UBig, repr: Repr) -> Result<Plan, Error> {
+    limbsmith_synth::field(modulus, &Options { repr })
+}
+
+/// Proves every function of the field in both representations, as a kernel and as machine code.
+fn prove_field(modulus: &UBig) {
+    for repr in [Repr::Montgomery, Repr::Saturated] {
+        let plan = match plan(modulus, repr) {
+            Err(Error::NotSaturated) => continue,
+            other => other.expect("the modulus is odd"),
+        };
+        for function in plan.functions {
+            let context = format!("{} modulo {modulus:#x} in {repr:?} form", function.operation.name());
+            assert_eq!(prove(&plan.layout, function.operation, function.portable), Ok(()), "{context}");
+            if let Some(kernel) = function.machine {
+                let image = limbsmith_x86::compile(&kernel, &Default::default()).expect("it compiles");
+                assert_eq!(prove(&plan.layout, function.operation, image), Ok(()), "the bytes of {context}");
+            }
+        }
+    }
+}
+
+#[test]
+fn proves_fields_of_one_word() {
+    for modulus in [3, 5, 251, 257, 3329, (1 << 31) - 1, (1 << 61) - 1, u64::MAX - 58, 0xffff_ffff_0000_0001]
+    {
+        prove_field(&modulus.into());
+    }
+}
+
+#[test]
+fn proves_fields_that_each_need_a_rule() {
+    let power = |exponent| near_power(exponent, 0);
+    for modulus in [
+        // The top limb is one bit, which must not be taken for a mask.
+        near_power(64, 13),
+        near_power(130, -5),
+        // The excess over bit 255 is estimated from the top words.
+        near_power(255, -19),
+        // The last carry of a fold is zero only case by case.
+        near_power(256, -(1 << 32) - 977),
+        // A long constant makes many bits look like masks.
+        near_power(256, 0) - power(128) - 0x4551_2319_50b7_5fc4_402d_a173_2fc9_bebf_u128,
+        // Limbs of the modulus become shifts.
+        power(256) - power(224) + power(192) + near_power(96, -1),
+        power(224) - near_power(96, -1),
+        // An and of all the low limbs nearly always equals the short top limb.
+        near_power(521, -1),
+        near_power(511, 111),
+    ] {
+        prove_field(&modulus);
+    }
+}
+
+#[test]
+fn proves_a_field_of_the_greatest_length() {
+    prove_field(&near_power(1024, -105));
+}
+
+/// An odd number of at most `max_bits` bits with a shape that generators treat specially. No contract needs
+/// it to be prime.
+fn random_modulus(rng: &mut Rng, max_bits: usize) -> UBig {
+    let bits = match rng.usize(8..=max_bits) {
+        bits if rng.bool() => bits,
+        bits => (bits.next_multiple_of(64) + 1 - rng.usize(..4)).min(max_bits),
+    };
+    let offset_bits = if rng.bool() { rng.usize(1..7) } else { rng.usize(1..bits - 1) };
+    let special = rng.bool();
+    let mut word = || match rng.u8(..5) {
+        0 if special => 0,
+        1 if special => u64::MAX,
+        2 if special => 1 << rng.u32(..64),
+        3 if special => u64::MAX >> rng.u32(..64),
+        _ => rng.u64(..),
+    };
+    let words = (0..bits.div_ceil(64)).fold(UBig::ZERO, |value, _| (value << 64) + word());
+    let below = |bits: usize| &words % near_power(bits, 0) | UBig::ONE;
+    match rng.u8(..3) {
+        0 => near_power(bits - 1, 0) + below(bits - 1),
+        1 => near_power(bits - 1, 0) + below(offset_bits),
+        _ => near_power(bits, 0) - below(offset_bits),
+    }
+}
+
+#[test]
+fn proves_random_fields() {
+    let full = std::env::var_os("LIMBSMITH_FULL").is_some();
+    let mut rng = Rng::with_seed(2);
+    for (count, max_bits) in if full { [(600, 330), (60, 1024)] } else { [(30, 200), (3, 520)] } {
+        for _ in 0..count {
+            prove_field(&random_modulus(&mut rng, max_bits));
+        }
+    }
+}
+
+#[test]
+fn gives_the_same_certificate_every_time() {
+    let plan = plan(&near_power(255, -19), Repr::Auto).unwrap();
+    for function in plan.functions {
+        for problem in
+            limbsmith_checker::problems(&plan.layout, function.operation, &function.portable).unwrap()
+        {
+            assert_eq!(search(&problem).unwrap(), search(&problem).unwrap());
+        }
+    }
+}
+
+/// A lost carry is found by simulation, or else leaves the congruence unproved. [`prove`] checks that the
+/// search never returns a bad certificate instead.
+#[test]
+fn notices_lost_carries() {
+    for repr in [Repr::Montgomery, Repr::Saturated] {
+        let plan = plan(&near_power(256, -189), repr).unwrap();
+        let function = plan.functions.iter().find(|function| function.operation == Operation::Mul).unwrap();
+        let kernel = function.machine.as_ref().unwrap();
+        let (mut mutants, mut refuted) = (0, 0);
+        for index in 0..kernel.body.len() {
+            let mut mutant = kernel.clone();
+            match &mut mutant.body[index] {
+                Op::Add { carry_in: carry @ Some(_), .. } => *carry = None,
+                Op::Add { b: operand @ Operand::Bit(_), .. } => *operand = Operand::Const(0),
+                _ => continue,
+            }
+            mutants += 1;
+            match prove(&plan.layout, Operation::Mul, mutant) {
+                Err(Failure::Refuted { .. }) => refuted += 1,
+                Ok(()) | Err(Failure::Congruence { .. } | Failure::Range { .. }) => {}
+                Err(other) => panic!("step {index}: {other}"),
+            }
+        }
+        assert!(mutants > 20 && 4 * refuted >= 3 * mutants, "{refuted} of {mutants} were refuted");
+    }
+}
