@@ -9,6 +9,7 @@ import sys
 import tarfile
 import tempfile
 from pathlib import Path
+from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
 SYSTEM_LIBRARIES = re.compile(r"(libc|libm|libdl|librt|libpthread|libgcc_s|ld-linux.*)\.so")
@@ -47,6 +48,16 @@ def build() -> Path:
     return executable
 
 
+def mit_licence(package: dict[str, Any]) -> str:
+    """The licence of a crate that names it and leaves its text out."""
+    source = Path(package["manifest_path"]).with_name("src").joinpath("lib.rs").read_text()
+    holders = re.findall(r"Copyright .*", source) or [f"Copyright {name}" for name in package["authors"]]
+    if "MIT" not in package["license"].split(" OR ") or not holders:
+        sys.exit(f"error: cannot find the licence of the crate {package['name']}")
+    terms = (ROOT / "LICENSE-MIT").read_text()
+    return "\n".join([*holders, "", terms[terms.index("Permission") :]])
+
+
 def copy_crate_licences(folder: Path) -> list[str]:
     """Copies the licence files of each crate that is linked in, and returns a line about each."""
     tree = output("cargo", "tree", "-p", "limbsmith", "--edges=normal,no-proc-macro", "--prefix=none")
@@ -61,6 +72,8 @@ def copy_crate_licences(folder: Path) -> list[str]:
             for file in Path(package["manifest_path"]).parent.iterdir():
                 if file.is_file() and LICENCE_FILES.match(file.name):
                     shutil.copy(file, target)
+            if not any(target.iterdir()):
+                (target / "LICENSE-MIT").write_text(mit_licence(package))
     return sorted(lines)
 
 
