@@ -10,7 +10,7 @@ use limbsmith_ir::kernel::Operand;
 
 use crate::builder::Builder;
 use crate::number::{Number, add_words, masked, ones, power_of_two, sub_words, word_len};
-use crate::sum::{Terms, accumulate};
+use crate::sum::{self, Terms, accumulate};
 
 /// A prime that needs more folds than this is not close enough to a power of two.
 const MAX_FOLDS: usize = 20;
@@ -74,10 +74,7 @@ impl Shape {
                 self.fold_last_carry(builder, &x)
             } else if cut == Cut::Bit || excess_fits_a_word {
                 self.fold_at_k(builder, &x)
-            } else if cut == Cut::WordWithEstimate
-                && !self.fills_words()
-                && self.word_factor().bit_len() <= 64
-            {
+            } else if cut == Cut::WordWithEstimate && self.estimate_pays() {
                 self.fold_with_estimate(builder, &x)
             } else {
                 self.fold_words(builder, &x)
@@ -93,6 +90,12 @@ impl Shape {
     /// What a unit of the first word beyond the limbs is worth, up to sign.
     fn word_factor(&self) -> UBig {
         &self.c << self.spare_bits()
+    }
+
+    /// An estimate needs spare bits to absorb its error. It saves a carry through all limbs, but delays
+    /// the sweep, which up to four limbs costs more.
+    fn estimate_pays(&self) -> bool {
+        !self.fills_words() && word_len(&self.word_factor()) == 1 && self.limbs > 4
     }
 
     fn fold_at_k(&self, builder: &mut Builder, x: &Number) -> Number {
@@ -125,10 +128,10 @@ impl Shape {
         builder.comment(format!("Fold the top word first: 2^{} = {}", 64 * self.limbs, show(&factor.max)));
         let leading = x.high(builder, "t", 64 * (self.limbs + column));
         let leading = multiply_add(builder, &Number::constant(&UBig::ZERO), 0, &leading, &factor.max);
-        let (landed, overhang) = (leading.low(builder, 64 * (top - column)), 64 * (top - column));
-        let overhang = leading.high(builder, "t", overhang);
+        let landed = leading.low(builder, 64 * (top - column));
+        let overhang = leading.high(builder, "t", 64 * (top - column));
         let head = Number::new(builder, vec![x.word(top)], ones(64));
-        let head = crate::sum::add(builder, "head", &head, &overhang);
+        let head = sum::add(builder, "head", &head, &overhang);
         let over = head.high(builder, "over", self.k - 64 * top);
         let head = head.low(builder, self.k - 64 * top);
 
