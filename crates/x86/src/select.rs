@@ -129,7 +129,7 @@ impl Selector<'_> {
     fn start_chain(&mut self, step: &Step) -> Option<Flag> {
         let busy = Flag::BOTH.map(|flag| self.flags.is_busy(&self.registers, flag));
         let flag = match (busy, self.overlapping_chain()) {
-            ([false, false], None) if step.bit_out.is_none() || !self.prefers_extensions(step) => {
+            ([false, false], None) if self.starts_plainly(step) => {
                 return None;
             }
             ([false, false], next) => {
@@ -145,6 +145,15 @@ impl Selector<'_> {
             self.flags.clear(&mut self.registers, flag);
         }
         Some(flag)
+    }
+
+    /// Whether a chain that has both flags to itself starts with `add`, which needs no flag cleared.
+    ///
+    /// Among products that pays only right after a shift, where the multiplier is idle anyway.
+    fn starts_plainly(&self, step: &Step) -> bool {
+        let follows_shift =
+            matches!(self.program.steps[..self.now].last(), Some(Step { kind: Kind::ShiftRight(_), .. }));
+        step.bit_out.is_none() || !self.prefers_extensions(step) || follows_shift
     }
 
     /// The next chain of additions to start before the current step's chain ends.
