@@ -271,6 +271,28 @@ fn only_multiplications_of_several_words_need_extensions() {
 }
 
 #[test]
+fn every_kind_of_choice_changes_the_code() {
+    let plan = plan((UBig::ONE << 448) - (UBig::ONE << 224) - 1u8);
+    let mul = plan.functions.into_iter().find(|function| function.operation == Operation::Mul);
+    let kernel = mul.unwrap().machine.unwrap();
+    let bytes = |choices| compile(&kernel, &Recipe { choices }).unwrap().bytes;
+    let (none, default) = (Choice::default(), bytes(Vec::new()));
+    assert_eq!(bytes(vec![none; kernel.body.len()]), default);
+    for choice in [
+        Choice { delay: 3, ..none },
+        Choice { swap_operands: true, ..none },
+        Choice { other_flag: true, ..none },
+        Choice { other_template: true, ..none },
+        Choice { other_load: true, ..none },
+        Choice { spill_rank: 1, ..none },
+        Choice { padding: 1, ..none },
+    ] {
+        let changes_at = |step| bytes([vec![none; step], vec![choice]].concat()) != default;
+        assert!((0..kernel.body.len()).any(changes_at), "{choice:?}");
+    }
+}
+
+#[test]
 fn kernels_on_bytes_are_refused() {
     let plan = plan(3329u16.into());
     let decode = plan.functions.iter().find(|f| f.operation == Operation::FromBytes(ByteOrder::Little));
