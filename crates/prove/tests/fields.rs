@@ -86,7 +86,7 @@ fn random_modulus(rng: &mut Rng, max_bits: usize) -> UBig {
         _ => rng.u64(..),
     };
     let words = (0..bits.div_ceil(64)).fold(UBig::ZERO, |value, _| (value << 64) + word());
-    let below = |bits: usize| &words % near_power(bits, 0) | UBig::ONE;
+    let below = |bits: usize| (&words % near_power(bits, 0)) | UBig::ONE;
     match rng.u8(..3) {
         0 => near_power(bits - 1, 0) + below(bits - 1),
         1 => near_power(bits - 1, 0) + below(offset_bits),
