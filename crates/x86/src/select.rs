@@ -245,11 +245,9 @@ impl Selector<'_> {
     fn funnel(&mut self, step: &Step, bits: u32) {
         self.flags.release_both(&mut self.registers);
         let [low, high] = step.inputs;
-        // `shr` and `lea` beat a double shift where the scale of `lea` reaches. In a run of shifts they would
-        // split each word in two different ways, which the certificate search does not relate.
+        // `shr` and `lea` beat a double shift where the scale of `lea` reaches.
         let scalable = bits >= 61;
-        let in_run = self.registers.outlives_step(high);
-        if (scalable && !in_run) != step.choice.other_template && low != high {
+        if scalable != step.choice.other_template && low != high {
             let upper =
                 if scalable { self.registers.register(high) } else { self.registers.scratch_copy(high) };
             let reg = self.registers.scratch_copy(low);
