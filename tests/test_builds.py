@@ -71,6 +71,13 @@ def test_two_fields_in_one_program(generate: Generate, tmp_path: Path, driver: s
     run(tmp_path / "a.out")
 
 
+@pytest.mark.parametrize("driver", ["g++", "clang++ -Wno-deprecated"])
+def test_a_cpp_driver_compiles_every_file(generate: Generate, tmp_path: Path, driver: str) -> None:
+    inputs = generate("p256", name="base").inputs + generate("3329", name="small").inputs
+    run(*driver.split(), *STRICT, TESTS / "c/two_fields.c", *inputs, cwd=tmp_path)
+    run(tmp_path / "a.out")
+
+
 @pytest.mark.parametrize("build", ["gcc -O2 -flto", "gcc -O1 -fsanitize=address,undefined -DFE_PORTABLE"])
 def test_the_demo(generate: Generate, tmp_path: Path, build: str) -> None:
     inputs = [*generate("curve25519", name="fe").inputs, TESTS.parent / "examples/x25519.c"]

@@ -233,3 +233,8 @@ def test_bench_prints_cycles() -> None:
     assert {"mul", "square", "add", "sub"} <= {row["operation"] for row in report["cycles"]}
     assert all(row["latency"] > 0 and row["throughput"] > 0 for row in report["cycles"])
     assert report["processor"] in run(LIMBSMITH, "bench", "poly1305")
+
+
+def test_gen_fits_in_a_small_address_space(tmp_path: Path) -> None:
+    done = gen(tmp_path, "p256", preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (10**9, 10**9)))
+    assert (done.returncode, done.stderr) == (0, "")

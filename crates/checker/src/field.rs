@@ -1,5 +1,6 @@
 //! A field whose functions fit together.
 
+use dashu_int::UBig;
 use limbsmith_ir::{Image, Kernel, Layout, Operation};
 
 use crate::{Proved, Rejection};
@@ -21,11 +22,16 @@ pub struct ProvedField {
 
 impl ProvedField {
     /// Takes one function for each of [`Operation::ALL`], in that order.
-    pub fn new(functions: Vec<ProvedFunction>) -> Result<Self, Rejection> {
+    ///
+    /// Layouts come from untrusted code, so the caller says which `prime` it asked for.
+    pub fn new(prime: &UBig, functions: Vec<ProvedFunction>) -> Result<Self, Rejection> {
         if !functions.iter().map(|function| function.kernel.operation()).eq(Operation::ALL) {
             return Err(Rejection("the field does not have each operation once, in order".into()));
         }
         let field = Self { functions };
+        if field.layout().prime != *prime {
+            return Err(Rejection("the field was proved for another modulus".into()));
+        }
         for ProvedFunction { kernel, machine } in &field.functions {
             let claim = (field.layout(), kernel.operation());
             let machine_fits = machine.iter().all(|machine| (machine.layout(), machine.operation()) == claim);

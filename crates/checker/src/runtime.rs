@@ -1,10 +1,14 @@
 //! Calls `respond` in `lean/Linked.lean`, through `shim.c`.
 
 use std::ffi::{c_int, c_void};
+use std::io;
 use std::sync::Once;
 
-/// Structural recursion over long lists is not always a loop. Untouched pages cost nothing.
-const STACK_BYTES: usize = 256 << 20;
+/// Structural recursion over a list is not always a loop, so the stack grows with the request. Untouched
+/// pages cost no memory, but do count against a limit on address space.
+fn stack_bytes(request_len: usize) -> usize {
+    ((16 << 20) + 64 * request_len).min(256 << 20)
+}
 
 unsafe extern "C" {
     fn limbsmith_lean_start() -> c_int;
@@ -31,8 +35,8 @@ fn call(request: &[u8]) -> Vec<u8> {
     reply
 }
 
-/// Answers requests in order. May be called from any number of threads.
-pub fn serve_all(requests: &[Vec<u8>]) -> Vec<Vec<u8>> {
+/// Answers requests in order. May be called from any number of threads, and fails if it cannot start one.
+pub fn serve_all(requests: &[Vec<u8>]) -> io::Result<Vec<Vec<u8>>> {
     static START: Once = Once::new();
     // SAFETY: runs once, before any other call into the runtime.
     START.call_once(|| assert_eq!(unsafe { limbsmith_lean_start() }, 0, "cannot start Lean's runtime"));
@@ -44,8 +48,9 @@ pub fn serve_all(requests: &[Vec<u8>]) -> Vec<Vec<u8>> {
         unsafe { limbsmith_lean_leave_thread() };
         replies
     };
+    let stack = stack_bytes(requests.iter().map(Vec::len).max().unwrap_or(0));
     std::thread::scope(|scope| {
-        let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
-        thread.expect("cannot start the checker's thread").join().expect("the checker panicked")
+        let thread = std::thread::Builder::new().stack_size(stack).spawn_scoped(scope, work)?;
+        Ok(thread.join().expect("the checker panicked"))
     })
 }

@@ -171,7 +171,13 @@ pub fn ask_all<T>(requests: &[Vec<u8>], read: impl Fn(&mut Reply) -> T) -> Vec<R
         let mut reply = Reply(bytes);
         if reply.number() == 0 { Ok(read(&mut reply)) } else { Err(Rejection(reply.text())) }
     };
-    runtime::serve_all(requests).iter().map(open).collect()
+    match runtime::serve_all(requests) {
+        Ok(replies) => replies.iter().map(open).collect(),
+        Err(cause) => {
+            let refusal = |_| Err(Rejection(format!("the system gave the checker no thread: {cause}")));
+            requests.iter().map(refusal).collect()
+        }
+    }
 }
 
 /// Sends one request.

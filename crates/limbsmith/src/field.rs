@@ -88,7 +88,7 @@ impl Field {
                 }
             }
         }
-        let proved = ProvedField::new(functions)
+        let proved = ProvedField::new(prime.value(), functions)
             .map_err(|cause| Error::unproved("the functions do not make a field".to_owned(), cause))?;
         Ok(Self { prime, options, choice: plan.summary, proved })
     }
@@ -103,7 +103,8 @@ impl Field {
         &self.choice
     }
 
-    /// The code, as the checker accepted it.
+    /// The code, as the checker accepted it. For the command line; its type is not a stable interface.
+    #[doc(hidden)]
     pub fn proved(&self) -> &ProvedField {
         &self.proved
     }

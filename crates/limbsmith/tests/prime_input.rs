@@ -32,6 +32,8 @@ fn curve25519_in_every_notation() {
         "2^255\u{a0}\u{2013}\u{202f}19",
         "2²⁵⁵ − 19",
         "$p = 2^{255} - 19$.",
+        "p: 2^255 - 19",
+        "curve25519 = 2^255 - 19",
         "2<sup>255</sup> &minus; 19",
         "２＾２５５－１９",
         "(1 << 255) - 19",
@@ -150,6 +152,7 @@ fn malformed_expressions() {
     refused("1 << 255 - 19", "brackets");
     refused("(1 << 5 - 1) + 1", "brackets");
     refused("p = 7 = 11", "differ");
+    refused("p256 = 2^255 - 19", "differ");
 }
 
 #[test]

@@ -10,8 +10,8 @@ structure Limb where
   shift : Nat
   max : Nat
 
-/-- How elements are stored. It is proposed by untrusted code: a poor choice cannot make a contract say
-something false, only make it impossible to meet. -/
+/-- How elements are stored. The prime is the user's, and untrusted code proposes the rest: a poor choice
+cannot make a contract say something false, only make it impossible to meet. -/
 structure Layout where
   prime : Nat
   limbs : List Limb

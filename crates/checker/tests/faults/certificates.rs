@@ -144,7 +144,7 @@ fn a_kernel_that_drops_a_carry_is_not_proved() {
 }
 
 #[test]
-fn a_field_needs_every_operation_under_one_layout() {
+fn a_field_needs_every_operation_under_one_layout_for_its_prime() {
     let prove = |prime| -> Vec<ProvedFunction> {
         let plan = crate::plan(prime);
         let function = |function: limbsmith_synth::Function| {
@@ -155,8 +155,10 @@ fn a_field_needs_every_operation_under_one_layout() {
         plan.functions.into_iter().map(function).collect()
     };
     let (mut functions, others) = (prove("d01"), prove("7fffffff"));
-    assert!(ProvedField::new(functions.clone()).is_ok());
-    assert!(ProvedField::new(functions[1..].to_vec()).is_err());
+    let prime = UBig::from(0xd01u32);
+    assert!(ProvedField::new(&prime, functions.clone()).is_ok());
+    assert!(ProvedField::new(&prime, others.clone()).is_err());
+    assert!(ProvedField::new(&prime, functions[1..].to_vec()).is_err());
     functions[9] = others[9].clone();
-    assert!(ProvedField::new(functions).is_err());
+    assert!(ProvedField::new(&prime, functions).is_err());
 }

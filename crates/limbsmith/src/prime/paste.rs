@@ -64,13 +64,17 @@ fn plain_character(character: char, next: Option<&char>) -> Option<char> {
 /// The values in a text such as `p = FFFFFFFF … = 2^256 - 2^32 - 977.`, without label or full stop.
 pub fn sides(text: &str) -> Vec<&str> {
     let text = text.trim_end_matches(['.', ',', ';', ' ']);
-    // OpenSSL's labels.
-    let text = ["Prime:", "Order:"].iter().find_map(|label| text.strip_prefix(label)).unwrap_or(text);
+    // Labels that OpenSSL and other tools print.
+    let text = ["Prime:", "Order:", "p: ", "P: ", "q: ", "Q: "]
+        .iter()
+        .find_map(|label| text.strip_prefix(label))
+        .unwrap_or(text);
     if text.is_empty() {
         return Vec::new();
     }
     let mut sides: Vec<&str> = text.split('=').map(str::trim).collect();
-    let is_label = |side: &str| side.starts_with(char::is_alphabetic) && bare_hexadecimal(side).is_none();
+    let is_value = |side: &str| bare_hexadecimal(side).is_some() || super::names::find(side).is_some();
+    let is_label = |side: &str| side.starts_with(char::is_alphabetic) && !is_value(side);
     if sides.len() > 1 && is_label(sides[0]) {
         sides.remove(0);
     }

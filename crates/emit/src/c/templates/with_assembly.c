@@ -5,10 +5,16 @@
  */
 #define @NAME@_ASSEMBLY 1
 #define @NAME@_FALLBACK(function) function##_portable
+#ifdef __cplusplus
+extern "C" {
+#endif
 #pragma GCC visibility push(hidden)
 @fallbacks@
 extern const char @link_check@;
 #pragma GCC visibility pop
+#ifdef __cplusplus
+}
+#endif
 __attribute__((used)) static const char *const @name@_link_check =
     &@link_check@;
 #else
