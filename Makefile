@@ -45,7 +45,7 @@ lint: $(VENV)/installed
 	cargo fmt --manifest-path bench/Cargo.toml --check
 	cargo clippy --locked --workspace --all-targets -- -D warnings
 	@scripts/install.sh bench
-	cd bench && cargo clippy --locked -- -D warnings
+	cd bench && cargo clippy --locked --examples -- -D warnings
 	$(VENV)/bin/ruff check
 	$(VENV)/bin/ruff format --check
 	$(VENV)/bin/mypy
@@ -65,7 +65,7 @@ dist: build-tools
 
 bench: binary
 	@scripts/install.sh bench
-	cd bench && cargo run --release --locked -- "$(LIMBSMITH)" $(ARGS)
+	cd bench && cargo run --release --locked --example compare -- "$(LIMBSMITH)" $(ARGS)
 
 clean:
 	rm -rf target dist bench/target lean/.lake

@@ -32,5 +32,5 @@ def test_the_archive(tmp_path: Path) -> None:
 
 def test_cargo_install_from_git(tmp_path: Path) -> None:
     """This installs the last commit, not the working tree."""
-    run("cargo", "install", "--git", ROOT.as_uri(), "--locked", "--root", tmp_path, "limbsmith", cwd=tmp_path)
+    run("cargo", "install", "--git", ROOT.as_uri(), "--locked", "--root", tmp_path, cwd=tmp_path)
     run_the_demo(tmp_path / "bin/limbsmith", tmp_path)
