@@ -30,6 +30,7 @@ def serve : Reader ByteArray := do
       | some (instr, length) => .empty << 0 << length << " ".intercalate instr.words
       | none => reply (α := Unit) (.error "the instruction is not modelled")
   | 7 => return reply (((← read : Snapshot).step).elim (.error "the instruction faults or is not modelled") .ok)
+  | 8 => return reply (.ok (Layout.describeLoose (← read)))
   | _ => failure
 
 @[export limbsmith_serve]

@@ -15,7 +15,8 @@ impl Encode for Limb {
 
 impl Encode for Layout {
     fn encode(&self, out: &mut Vec<u8>) {
-        put!(out; self.prime, self.limbs, self.max_sum, self.montgomery_bits);
+        let loose_max = self.loose_max.as_deref().unwrap_or_default();
+        put!(out; self.prime, self.word.bytes(), self.limbs, self.max_sum, self.montgomery_bits, loose_max);
     }
 }
 
@@ -43,6 +44,13 @@ impl Encode for Operation {
             Self::IsZero => put!(out; 12u8),
             Self::Select => put!(out; 13u8),
             Self::Swap => put!(out; 14u8),
+            Self::Relax => put!(out; 15u8),
+            Self::AddLoose => put!(out; 16u8),
+            Self::SubLoose => put!(out; 17u8),
+            Self::NegLoose => put!(out; 18u8),
+            Self::Carry => put!(out; 19u8),
+            Self::MulLoose => put!(out; 20u8),
+            Self::SquareLoose => put!(out; 21u8),
         }
     }
 }
@@ -137,7 +145,7 @@ impl Encode for Kernel {
     fn encode(&self, out: &mut Vec<u8>) {
         let mut helpers = Helpers::new();
         let main = function(self, &mut helpers);
-        put!(out; helpers.len());
+        put!(out; self.word.bytes(), helpers.len());
         out.extend(helpers.into_iter().flat_map(|(_, encoding)| encoding).chain(main));
         put!(out; self.result);
     }

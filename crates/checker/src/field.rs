@@ -1,7 +1,7 @@
 //! A field whose functions fit together.
 
 use dashu_int::UBig;
-use limbsmith_ir::{Image, Kernel, Layout, Operation};
+use limbsmith_ir::{Image, Kernel, Layout};
 
 use crate::{Proved, Rejection};
 
@@ -21,11 +21,12 @@ pub struct ProvedField {
 }
 
 impl ProvedField {
-    /// Takes one function for each of [`Operation::ALL`], in that order.
+    /// Takes one function for each of [`Layout::operations`], in that order.
     ///
     /// Layouts come from untrusted code, so the caller says which `prime` it asked for.
     pub fn new(prime: &UBig, functions: Vec<ProvedFunction>) -> Result<Self, Rejection> {
-        if !functions.iter().map(|function| function.kernel.operation()).eq(Operation::ALL) {
+        let operations = functions.iter().map(|function| function.kernel.operation());
+        if !functions.first().is_some_and(|first| operations.eq(first.kernel.layout().operations())) {
             return Err(Rejection("the field does not have each operation once, in order".into()));
         }
         let field = Self { functions };
@@ -47,7 +48,7 @@ impl ProvedField {
         self.functions[0].kernel.layout()
     }
 
-    /// The functions, in the order of [`Operation::ALL`].
+    /// The functions, in the order of [`Layout::operations`].
     pub fn functions(&self) -> &[ProvedFunction] {
         &self.functions
     }

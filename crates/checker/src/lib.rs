@@ -26,6 +26,9 @@ use wire::{Command, ask, request};
 pub struct Rejection(String);
 
 mod sealed {
+    use limbsmith_ir::WordSize;
+    use limbsmith_ir::kernel::Op;
+
     use super::{Command, Image, Kernel, Layout, Operation};
 
     pub trait Checkable: crate::wire::Encode {
@@ -36,12 +39,19 @@ mod sealed {
         fn has_signature(&self, layout: &Layout, operation: Operation) -> bool;
     }
 
+    fn has_words(kernel: &Kernel, word: WordSize) -> bool {
+        let calls_others = |op: &Op| matches!(op, Op::Call { callee, .. } if !has_words(callee, word));
+        kernel.word == word && !kernel.body.iter().any(calls_others)
+    }
+
     impl Checkable for Kernel {
         const LIFT: Command = Command::LiftKernel;
         const CHECK: Command = Command::CheckKernel;
 
         fn has_signature(&self, layout: &Layout, operation: Operation) -> bool {
-            self.params == operation.params(layout) && self.result.is_some() == operation.returns()
+            has_words(self, layout.word)
+                && self.params == operation.params(layout)
+                && self.result.is_some() == operation.returns()
         }
     }
 
@@ -134,4 +144,10 @@ pub fn describe(layout: &Layout, operation: Operation) -> Result<Description, Re
 /// Lean's wording of the invariant and the value function, a sentence at a time.
 pub fn describe_layout(layout: &Layout) -> Result<Vec<String>, Rejection> {
     ask(request!(Command::DescribeLayout, layout), |reply| reply.list(|reply| reply.text()))
+}
+
+/// Lean's wording of the bounds of a loose element, if the field has them.
+pub fn describe_loose(layout: &Layout) -> Result<Option<String>, Rejection> {
+    let describe = || ask(request!(Command::DescribeLoose, layout), |reply| reply.text());
+    layout.loose_max.is_some().then(describe).transpose()
 }

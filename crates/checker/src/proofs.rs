@@ -52,10 +52,12 @@ impl Encode for Step {
                 put!(out; 2u8, node, quotient, remainder, equation, range);
             }
             Self::Replace { node, value, equation } => put!(out; 3u8, node, value, equation),
-            Self::Mask { node, swapped, bit, equation, bit_range, word_range } => {
-                put!(out; 4u8, node, swapped, bit, equation, bit_range, word_range);
+            Self::Mask { node, width, swapped, bit, equation, bit_range, word_range } => {
+                put!(out; 4u8, node, width, swapped, bit, equation, bit_range, word_range);
             }
-            Self::AndBounds { node, x_range, y_range } => put!(out; 5u8, node, x_range, y_range),
+            Self::AndBounds { node, width, x_range, y_range } => {
+                put!(out; 5u8, node, width, x_range, y_range)
+            }
             Self::Assume(hypothesis) => put!(out; 6u8, hypothesis),
             Self::Divide { dividend, divisor } => put!(out; 7u8, dividend, divisor),
             Self::Derive { target, reason } => put!(out; 8u8, target, reason),

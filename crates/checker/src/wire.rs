@@ -37,6 +37,7 @@ pub enum Command {
     DescribeLayout,
     Decode,
     Step,
+    DescribeLoose,
 }
 
 impl Encode for u64 {

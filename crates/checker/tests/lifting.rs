@@ -1,7 +1,7 @@
 //! Machine code that breaks the rules of a call is rejected before any certificate is asked for.
 
 use limbsmith_checker::problems;
-use limbsmith_ir::{Image, Layout, Limb, Operation};
+use limbsmith_ir::{Image, Layout, Limb, Operation, WordSize};
 
 const LOAD_A: &[u8] = &[0x48, 0x8b, 0x06]; // mov rax, [rsi]
 const STORE_OUT: &[u8] = &[0x48, 0x89, 0x07]; // mov [rdi], rax
@@ -10,7 +10,14 @@ const RET: &[u8] = &[0xc3];
 /// Lifts instructions as a unary operation on one word, with 256 bytes of stack.
 fn lift(instructions: &[&[u8]]) -> Result<(), String> {
     let limbs = vec![Limb { shift: 0, max: u64::MAX }];
-    let layout = Layout { prime: 3329u32.into(), limbs, max_sum: 3328u32.into(), montgomery_bits: 0 };
+    let layout = Layout {
+        prime: 3329u32.into(),
+        limbs,
+        max_sum: 3328u32.into(),
+        montgomery_bits: 0,
+        word: WordSize::Bits64,
+        loose_max: None,
+    };
     let bytes = instructions.concat();
     let image = Image { code_len: bytes.len(), bytes, stack_bytes: 256, comments: vec![] };
     problems(&layout, Operation::Neg, &image).map(drop).map_err(|rejection| rejection.to_string())

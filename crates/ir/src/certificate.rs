@@ -28,7 +28,7 @@ pub struct Reason {
     pub terms: Vec<(FactId, IBig)>,
 }
 
-/// One inference. `M` stands for `2^64 - 1`.
+/// One inference. `M` stands for `2^width - 1`, with a width of at most 64.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[allow(missing_docs, reason = "the variants describe their fields")]
 pub enum Step {
@@ -43,10 +43,18 @@ pub enum Step {
     Replace { node: NodeId, value: Poly, equation: Reason },
     /// For `And(x, y)`, or `And(y, x)` if `swapped`: sets `val(node) = bit · val(y)`. `equation` shows
     /// `val(x) - M · bit = 0`, `bit_range` shows `0 ≤ bit ≤ 1`, and `word_range` shows `0 ≤ val(y) ≤ M`.
-    Mask { node: NodeId, swapped: bool, bit: Poly, equation: Reason, bit_range: Reason, word_range: Reason },
+    Mask {
+        node: NodeId,
+        width: u32,
+        swapped: bool,
+        bit: Poly,
+        equation: Reason,
+        bit_range: Reason,
+        word_range: Reason,
+    },
     /// For `z = And(x, y)`, with all three visited and the reasons showing that `x` and `y` are in `0..=M`:
     /// makes four facts, that `z`, `x - z`, `y - z` and `x + y - z` are in `0..=M`.
-    AndBounds { node: NodeId, x_range: Reason, y_range: Reason },
+    AndBounds { node: NodeId, width: u32, x_range: Reason, y_range: Reason },
     /// Makes a fact on `val(node)` from the hypothesis with this index.
     Assume(usize),
     /// Makes variables `q` and then `r`, and the facts `dividend - divisor · q - r = 0` and then

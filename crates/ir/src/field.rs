@@ -4,7 +4,37 @@ use dashu_int::UBig;
 
 use crate::kernel::{Access, Param, ParamKind};
 
-/// One 64-bit word of an element.
+/// The size of the words that limbs and kernels are made of.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum WordSize {
+    /// 32 bits.
+    Bits32,
+    /// 64 bits.
+    #[default]
+    Bits64,
+}
+
+impl WordSize {
+    /// 32 or 64.
+    pub fn bits(self) -> u32 {
+        match self {
+            Self::Bits32 => 32,
+            Self::Bits64 => 64,
+        }
+    }
+
+    /// 4 or 8.
+    pub fn bytes(self) -> usize {
+        self.bits() as usize / 8
+    }
+
+    /// The word of all ones.
+    pub fn max(self) -> u64 {
+        u64::MAX >> (64 - self.bits())
+    }
+}
+
+/// One word of an element.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Limb {
     /// The limb counts `2^shift` times in the element's sum.
@@ -21,15 +51,26 @@ pub struct Limb {
 pub struct Layout {
     /// The modulus: odd, and at least 3.
     pub prime: UBig,
+    /// The size of a limb's word.
+    pub word: WordSize,
     /// The limbs, least significant first.
     pub limbs: Vec<Limb>,
     /// The largest sum of a valid element. It is `prime - 1` if elements are fully reduced.
     pub max_sum: UBig,
     /// The exponent of Montgomery's factor, or 0 if there is none.
     pub montgomery_bits: u32,
+    /// The largest value of each limb of a loose element, if the field has them. A loose element is one
+    /// whose carries have been put off; it has a type of its own, and the same value function.
+    pub loose_max: Option<Vec<u64>>,
 }
 
 impl Layout {
+    /// The operations of a field with this layout, in the order of a generated header.
+    pub fn operations(&self) -> impl Iterator<Item = Operation> + use<> {
+        let loose = self.loose_max.is_some().then_some(Operation::LOOSE);
+        Operation::ALL.into_iter().chain(loose.into_iter().flatten())
+    }
+
     /// The length of an encoded element.
     pub fn byte_len(&self) -> usize {
         dashu_int::ops::BitTest::bit_len(&self.prime).div_ceil(8)
@@ -78,10 +119,24 @@ pub enum Operation {
     Select,
     /// Exchanges `a` and `b` if `cond` is 1.
     Swap,
+    /// `out = a`, as a loose element.
+    Relax,
+    /// `out = a + b`, as a loose element.
+    AddLoose,
+    /// `out = a - b`, as a loose element.
+    SubLoose,
+    /// `out = -a`, as a loose element.
+    NegLoose,
+    /// `out = a`, for a loose `a`.
+    Carry,
+    /// `out = a · b`, for loose `a` and `b`.
+    MulLoose,
+    /// `out = a · a`, for a loose `a`.
+    SquareLoose,
 }
 
 impl Operation {
-    /// Every operation, in the order of a generated header.
+    /// The operations that every field has.
     pub const ALL: [Self; 18] = [
         Self::Zero,
         Self::One,
@@ -102,6 +157,26 @@ impl Operation {
         Self::Select,
         Self::Swap,
     ];
+
+    /// The further operations of a field that has loose elements.
+    pub const LOOSE: [Self; 7] = [
+        Self::Relax,
+        Self::AddLoose,
+        Self::SubLoose,
+        Self::NegLoose,
+        Self::Carry,
+        Self::MulLoose,
+        Self::SquareLoose,
+    ];
+
+    /// Whether the element parameters with this access are loose.
+    pub fn is_loose(self, access: Access) -> bool {
+        match self {
+            Self::Relax | Self::AddLoose | Self::SubLoose | Self::NegLoose => access == Access::Out,
+            Self::Carry | Self::MulLoose | Self::SquareLoose => access == Access::In,
+            _ => false,
+        }
+    }
 
     /// The function's name, without the field's prefix.
     pub fn name(self) -> &'static str {
@@ -124,6 +199,13 @@ impl Operation {
             Self::IsZero => "is_zero",
             Self::Select => "select",
             Self::Swap => "swap",
+            Self::Relax => "relax",
+            Self::AddLoose => "add_loose",
+            Self::SubLoose => "sub_loose",
+            Self::NegLoose => "neg_loose",
+            Self::Carry => "carry",
+            Self::MulLoose => "mul_loose",
+            Self::SquareLoose => "square_loose",
         }
     }
 
@@ -144,8 +226,16 @@ impl Operation {
             Self::FromBytes(_) => vec![out, bytes("in", layout.byte_len(), Access::In)],
             Self::FromBytesWide(_) => vec![out, bytes("in", 2 * layout.byte_len(), Access::In)],
             Self::ToBytes(_) => vec![bytes("out", layout.byte_len(), Access::Out), a],
-            Self::Add | Self::Sub | Self::Mul => vec![out, a, b],
-            Self::Neg | Self::Square | Self::Half => vec![out, a],
+            Self::Add | Self::Sub | Self::Mul | Self::AddLoose | Self::SubLoose | Self::MulLoose => {
+                vec![out, a, b]
+            }
+            Self::Neg
+            | Self::Square
+            | Self::Half
+            | Self::Relax
+            | Self::NegLoose
+            | Self::Carry
+            | Self::SquareLoose => vec![out, a],
             Self::Equal => vec![a, b],
             Self::IsZero => vec![a],
             Self::Select => vec![out, cond, a, b],

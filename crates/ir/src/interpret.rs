@@ -3,8 +3,8 @@
 //! Untrusted: `Spec/Kernel.lean` defines what a kernel does, and this module only mirrors it.
 //! Start at [`run`].
 
-use crate::ByteOrder;
 use crate::kernel::{Bit, Buffer, Kernel, Logic, Op, Operand, Word};
+use crate::{ByteOrder, WordSize};
 
 /// What is passed for one parameter.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -41,7 +41,7 @@ fn call(kernel: &Kernel, params: Vec<usize>, memory: &mut Vec<Argument>) -> Opti
     let first_local = memory.len();
     memory.extend(kernel.locals.iter().map(|local| Argument::Words(vec![0; local.len])));
     let (words, bits) = (vec![None; kernel.word_names.len()], vec![None; kernel.bit_names.len()]);
-    let mut frame = Frame { params, first_local, words, bits, memory };
+    let mut frame = Frame { size: kernel.word, params, first_local, words, bits, memory };
     kernel.body.iter().for_each(|op| frame.step(op));
     let result = kernel.result.map(|bit| frame.bit(bit));
     memory.truncate(first_local);
@@ -50,6 +50,7 @@ fn call(kernel: &Kernel, params: Vec<usize>, memory: &mut Vec<Argument>) -> Opti
 
 /// The state of one call.
 struct Frame<'a> {
+    size: WordSize,
     params: Vec<usize>,
     first_local: usize,
     words: Vec<Option<u64>>,
@@ -87,22 +88,22 @@ impl Frame<'_> {
             Op::Add { sum, carry, a, b, carry_in } => {
                 let total = self.wide(a) + self.wide(b) + self.carry(carry_in);
                 self.set(sum, total as u64);
-                self.set_bit(carry, total >> 64 != 0);
+                self.set_bit(carry, total >> self.size.bits() != 0);
             }
             Op::Sub { difference, borrow, a, b, borrow_in } => {
                 let total = self.wide(a).wrapping_sub(self.wide(b) + self.carry(borrow_in));
                 self.set(difference, total as u64);
-                self.set_bit(borrow, total >> 64 != 0);
+                self.set_bit(borrow, total >> self.size.bits() != 0);
             }
             Op::Mul { low, high, a, b, ref addends } => {
                 let total = self.wide(a) * self.wide(b) + addends.iter().map(|&x| self.wide(x)).sum::<u128>();
                 self.set(low, total as u64);
-                self.set(high, (total >> 64) as u64);
+                self.set(high, (total >> self.size.bits()) as u64);
             }
             Op::ShiftLeft { dst, a, bits } => self.set(dst, self.word(a) << bits),
             Op::ShiftRight { dst, a, bits } => self.set(dst, self.word(a) >> bits),
             Op::Funnel { dst, low, high, bits } => {
-                self.set(dst, ((self.wide(high) << 64 | self.wide(low)) >> bits) as u64);
+                self.set(dst, ((self.wide(high) << self.size.bits() | self.wide(low)) >> bits) as u64);
             }
             Op::Logic { dst, op: Logic::And, a, b } => self.set(dst, self.word(a) & self.word(b)),
             Op::Logic { dst, op: Logic::Or, a, b } => self.set(dst, self.word(a) | self.word(b)),
@@ -163,9 +164,13 @@ impl Frame<'_> {
         bit.is_some_and(|bit| self.bit(bit)).into()
     }
 
+    /// Assigns the low bits of `value`.
     fn set(&mut self, word: impl Into<Option<Word>>, value: u64) {
         if let Some(word) = word.into() {
-            assert!(self.words[word.0].replace(value).is_none(), "a word is assigned twice");
+            assert!(
+                self.words[word.0].replace(value & self.size.max()).is_none(),
+                "a word is assigned twice"
+            );
         }
     }
 

@@ -1,13 +1,13 @@
-//! Portable kernels: programs on 64-bit words whose control flow is fixed.
+//! Portable kernels: programs on words of `w` bits whose control flow is fixed.
 //!
 //! Every variable is assigned once. Words and bits are different types, so a carry is always 0 or 1.
 //! `Spec/Kernel.lean` defines what a kernel does.
 
 use std::sync::Arc;
 
-use crate::ByteOrder;
+use crate::{ByteOrder, WordSize};
 
-/// A 64-bit variable: an index into [`Kernel::word_names`].
+/// A variable of one word: an index into [`Kernel::word_names`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Word(pub usize);
 
@@ -22,7 +22,7 @@ pub enum Operand {
     Word(Word),
     /// A bit, widened to a word.
     Bit(Bit),
-    /// A constant.
+    /// A constant that fits in a word.
     Const(u64),
 }
 
@@ -87,7 +87,7 @@ pub enum Logic {
     Xor,
 }
 
-/// One step of a kernel. A result that is `None` is dropped. Shifts are by 1 to 63 bits.
+/// One step of a kernel. A result that is `None` is dropped. Shifts are by 1 to `w - 1` bits.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[allow(missing_docs, reason = "the variants describe their fields")]
 pub enum Op {
@@ -95,23 +95,23 @@ pub enum Op {
     Load { dst: Word, from: Buffer, index: usize },
     /// `to[index] = value`.
     Store { to: Buffer, index: usize, value: Operand },
-    /// `dst` is the integer in `count` bytes (1 to 8) at `offset` of parameter `param`.
+    /// `dst` is the integer in `count` bytes (1 to `w / 8`) at `offset` of parameter `param`.
     LoadBytes { dst: Word, param: usize, offset: usize, count: usize, order: ByteOrder },
-    /// Writes the low `count` bytes (1 to 8) of `value` at `offset` of parameter `param`.
+    /// Writes the low `count` bytes (1 to `w / 8`) of `value` at `offset` of parameter `param`.
     StoreBytes { param: usize, offset: usize, count: usize, order: ByteOrder, value: Operand },
     /// `dst` is the lowest bit of the `int` parameter `param`.
     Condition { dst: Bit, param: usize },
-    /// `sum + 2^64 · carry = a + b + carry_in`.
+    /// `sum + 2^w · carry = a + b + carry_in`.
     Add { sum: Option<Word>, carry: Option<Bit>, a: Operand, b: Operand, carry_in: Option<Bit> },
-    /// `difference - 2^64 · borrow = a - b - borrow_in`.
+    /// `difference - 2^w · borrow = a - b - borrow_in`.
     Sub { difference: Option<Word>, borrow: Option<Bit>, a: Operand, b: Operand, borrow_in: Option<Bit> },
-    /// `low + 2^64 · high = a · b + Σ addends`, with at most two addends, so that it always fits.
+    /// `low + 2^w · high = a · b + Σ addends`, with at most two addends, so that it always fits.
     Mul { low: Option<Word>, high: Option<Word>, a: Operand, b: Operand, addends: Vec<Operand> },
     /// `dst = a << bits`, truncated.
     ShiftLeft { dst: Word, a: Operand, bits: u32 },
     /// `dst = a >> bits`.
     ShiftRight { dst: Word, a: Operand, bits: u32 },
-    /// `dst = (low + 2^64 · high) >> bits`, truncated.
+    /// `dst = (low + 2^w · high) >> bits`, truncated.
     Funnel { dst: Word, low: Operand, high: Operand, bits: u32 },
     /// `dst = a op b`.
     Logic { dst: Word, op: Logic, a: Operand, b: Operand },
@@ -121,7 +121,7 @@ pub enum Op {
     Mask { dst: Word, bit: Bit },
     /// `dst = cond ? if_set : if_clear`, without a branch.
     Select { dst: Word, cond: Bit, if_set: Operand, if_clear: Operand },
-    /// `dst` is bit number `index` (0 to 63) of `a`.
+    /// `dst` is bit number `index` (below `w`) of `a`.
     TestBit { dst: Bit, a: Operand, index: u32 },
     /// `dst = (a == 0)`.
     IsZero { dst: Bit, a: Operand },
@@ -136,6 +136,8 @@ pub enum Op {
 pub struct Kernel {
     /// Its name, without the field's prefix. Different kernels of one field have different names.
     pub name: String,
+    /// The size of its words, and of those of the kernels that it calls.
+    pub word: WordSize,
     /// Its parameters.
     pub params: Vec<Param>,
     /// Its local arrays.

@@ -13,6 +13,6 @@ pub mod interpret;
 pub mod kernel;
 pub mod problem;
 
-pub use field::{ByteOrder, Layout, Limb, Operation};
+pub use field::{ByteOrder, Layout, Limb, Operation, WordSize};
 pub use image::Image;
 pub use kernel::Kernel;

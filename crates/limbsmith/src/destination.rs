@@ -13,7 +13,7 @@ use std::path::{Path, PathBuf};
 use limbsmith_emit::{File, Name};
 use tempfile::NamedTempFile;
 
-use crate::{Error, signals};
+use crate::{Error, Language, signals};
 
 /// Enough of a file to hold the marker.
 const MARKER_BYTES: u64 = 256;
@@ -46,9 +46,9 @@ enum Occupant {
 }
 
 impl Destination {
-    /// The C files of the field `name` in `folder`, which need not exist yet.
-    pub fn for_c(folder: &Path, name: &Name) -> Self {
-        Self { folder: folder.to_owned(), names: limbsmith_emit::c::file_names(name).into() }
+    /// The files of the field `name` in `folder`, which need not exist yet.
+    pub fn new(folder: &Path, name: &Name, language: Language) -> Self {
+        Self { folder: folder.to_owned(), names: language.printer().file_names(name) }
     }
 
     /// Where `file` goes.
@@ -85,7 +85,11 @@ impl Destination {
             }
         }
         let differences = self.differences(files)?;
-        let new_folders: Vec<&Path> = self.folder.ancestors().take_while(|folder| !folder.exists()).collect();
+        let paths: Vec<PathBuf> = files.iter().map(|file| self.path(file)).collect();
+        let folders = paths.iter().flat_map(|path| path.ancestors().skip(1));
+        let mut new_folders: Vec<&Path> = folders.filter(|folder| !folder.exists()).collect();
+        // A folder sorts before those within it, which must go first.
+        new_folders.sort_by(|a, b| b.cmp(a));
         signals::deferred(|| {
             self.apply(files, &differences).inspect_err(|_| {
                 // Only an empty folder can be removed, so this cannot lose anything.
@@ -96,7 +100,9 @@ impl Destination {
     }
 
     fn apply(&self, files: &[File], differences: &[(PathBuf, Difference)]) -> Result<(), Error> {
-        fs::create_dir_all(&self.folder).map_err(failure("create the folder", &self.folder))?;
+        for folder in differences.iter().filter_map(|(path, _)| path.parent()) {
+            fs::create_dir_all(folder).map_err(failure("create the folder", folder))?;
+        }
         let mut staged = Vec::new();
         for (path, difference) in differences {
             let file = files.iter().find(|file| self.path(file) == *path);

@@ -37,11 +37,55 @@ pub enum Target {
     Portable,
 }
 
+/// The language of a field's source code.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
+pub enum Language {
+    /// C99, with x86-64 assembly beside it.
+    #[default]
+    C,
+    /// A `no_std` crate, with x86-64 assembly inside it.
+    Rust,
+    /// A Go package.
+    Go,
+    /// A Java class.
+    Java,
+    /// A Zig file.
+    Zig,
+}
+
+impl Language {
+    pub(crate) fn printer(self) -> limbsmith_emit::Language {
+        match self {
+            Self::C => limbsmith_emit::Language::C,
+            Self::Rust => limbsmith_emit::Language::Rust,
+            Self::Go => limbsmith_emit::Language::Go,
+            Self::Java => limbsmith_emit::Language::Java,
+            Self::Zig => limbsmith_emit::Language::Zig,
+        }
+    }
+}
+
+/// The size of the words that limbs are stored in.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
+pub enum WordSize {
+    /// 32 bits, with no integer wider than 64. There is no assembly for these.
+    #[value(name = "32")]
+    Bits32,
+    /// 64 bits.
+    #[default]
+    #[value(name = "64")]
+    Bits64,
+}
+
 /// The choices that shape a field's code.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Options {
+    /// The language of the source code.
+    pub language: Language,
     /// How elements are stored.
     pub representation: Representation,
+    /// The size of a limb's word.
+    pub word: WordSize,
     /// What code is produced.
     pub target: Target,
 }
@@ -70,11 +114,14 @@ enum Outcome {
 impl Field {
     /// Builds and proves every function, in parallel.
     pub fn prove(prime: Prime, options: Options) -> Result<Self, Error> {
-        let plan = synthesise(&prime, options.representation)?;
+        let plan = synthesise(&prime, options)?;
         let mut tasks = Vec::new();
         for function in &plan.functions {
             tasks.push(Task::Portable(function.operation, &function.portable));
-            let machine = function.machine.as_ref().filter(|_| options.target == Target::X86_64);
+            let machine = function
+                .machine
+                .as_ref()
+                .filter(|_| options.target == Target::X86_64 && options.language.printer().has_assembly());
             tasks.extend(machine.map(|kernel| Task::Machine(function.operation, kernel)));
         }
         let outcomes = parallel::try_map(&tasks, Task::size, |task| task.run(&plan.layout))?;
@@ -109,17 +156,19 @@ impl Field {
         &self.proved
     }
 
-    /// The header, the C file and, unless the target is portable, the assembly.
-    pub fn to_c(&self, name: &Name) -> Result<Vec<File>, Error> {
+    /// The source code.
+    pub fn files(&self, name: &Name) -> Result<Vec<File>, Error> {
         let usage = self.prime.named().map(|entry| format!("Known as {}: {}.", entry.name, entry.usage));
-        let options = limbsmith_emit::c::Options {
+        let options = limbsmith_emit::Options {
             name: name.clone(),
             prime: self.prime.to_string(),
             remarks: usage.into_iter().chain([format!("Representation: {}.", self.choice)]).collect(),
             command: self.command(name),
         };
-        limbsmith_emit::c::field(&self.proved, &options)
-            .map_err(|cause| Error::unproved("cannot print the field".to_owned(), cause))
+        self.options.language.printer().print(&self.proved, &options).map_err(|cause| match cause {
+            limbsmith_emit::Error::Name(why) => Error::input(why).help("choose another --name"),
+            _ => Error::unproved("cannot print the field".to_owned(), cause),
+        })
     }
 
     /// A command line that asks for this field, the same however it was in fact asked for.
@@ -130,22 +179,28 @@ impl Field {
         }
         let prime =
             self.prime.named().map_or_else(|| format!("'{}'", self.prime), |entry| entry.name.to_owned());
-        let Options { representation, target } = self.options;
+        let Options { language, representation, word, target } = self.options;
         format!(
-            "limbsmith gen {prime} --name {name}{}{}",
+            "limbsmith gen {prime} --name {name}{}{}{}{}",
+            flag("lang", language),
             flag("repr", representation),
+            flag("word", word),
             flag("target", target)
         )
     }
 }
 
-fn synthesise(prime: &Prime, representation: Representation) -> Result<Plan, Error> {
-    let repr = match representation {
+fn synthesise(prime: &Prime, options: Options) -> Result<Plan, Error> {
+    let word = match options.word {
+        WordSize::Bits32 => limbsmith_ir::WordSize::Bits32,
+        WordSize::Bits64 => limbsmith_ir::WordSize::Bits64,
+    };
+    let repr = match options.representation {
         Representation::Auto => Repr::Auto,
         Representation::Montgomery => Repr::Montgomery,
         Representation::Saturated => Repr::Saturated,
     };
-    limbsmith_synth::field(prime.value(), &limbsmith_synth::Options { repr }).map_err(|cause| {
+    limbsmith_synth::field(prime.value(), &limbsmith_synth::Options { repr, word }).map_err(|cause| {
         Error::input(cause.to_string()).help("without --repr, Limbsmith chooses a form that works")
     })
 }

@@ -3,7 +3,7 @@
 //! ```
 //! let prime = "2^127 - 1".parse()?;
 //! let field = limbsmith::Field::prove(prime, limbsmith::Options::default())?;
-//! let files = field.to_c(&"fp".parse()?)?;
+//! let files = field.files(&"fp".parse()?)?;
 //! assert_eq!(files[0].name, "fp.h");
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
@@ -22,6 +22,6 @@ mod signals;
 pub use bench::{Timing, bench};
 pub use destination::{Destination, Difference};
 pub use error::{Error, ErrorKind};
-pub use field::{Field, Options, Representation, Target};
+pub use field::{Field, Language, Options, Representation, Target, WordSize};
 pub use limbsmith_emit::{BadName, File, Name};
 pub use prime::{NamedPrime, Prime, named_primes};

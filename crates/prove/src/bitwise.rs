@@ -9,7 +9,13 @@ use crate::form::Form;
 use crate::ledger::{Attempt, Bound, Column, Cut, Interrupt, Ledger, Role, reason};
 use crate::simplex::{Effort, prove_range};
 
-const ALL_ONES: IBig = IBig::from_parts_const(dashu_int::Sign::Positive, u64::MAX as _);
+/// The widths of the words that code works on, the widest first.
+pub const WIDTHS: [u32; 2] = [64, 32];
+
+/// `2^width - 1`.
+pub fn ones(width: u32) -> IBig {
+    (IBig::ONE << width as usize) - IBig::ONE
+}
 
 /// The value of `node`, which is `x & y`. The operands have no fixed columns.
 pub fn and(ledger: &mut Ledger, node: NodeId, x: &Form, y: &Form) -> Attempt<Form> {
@@ -18,11 +24,13 @@ pub fn and(ledger: &mut Ledger, node: NodeId, x: &Form, y: &Form) -> Attempt<For
         return Ok(Form::constant((low_word(&x.constant) & low_word(&y.constant)).into()));
     }
     for (swapped, mask, word) in [(false, x, y), (true, y, x)] {
-        if let Some(bit) = mask_bit(ledger, mask).filter(|bit| bit.is_constant() || word.is_constant()) {
-            let word_range = word_range(ledger, word)?;
+        let found = WIDTHS.into_iter().find_map(|width| Some((width, mask_bit(ledger, mask, width)?)));
+        if let Some((width, bit)) = found.filter(|(_, bit)| bit.is_constant() || word.is_constant()) {
+            let word_range = word_range(ledger, word, width)?;
             let (equation, bit_range) = (reason(Vec::new()), reason(ledger.interval(&bit).terms));
             ledger.write(Step::Mask {
                 node,
+                width,
                 swapped,
                 bit: ledger.poly(&bit),
                 equation,
@@ -38,13 +46,13 @@ pub fn and(ledger: &mut Ledger, node: NodeId, x: &Form, y: &Form) -> Attempt<For
     opaque(ledger, node, x, y)
 }
 
-/// The bit of which `mask` is 64 copies.
-fn mask_bit(ledger: &Ledger, mask: &Form) -> Option<Form> {
-    let terms =
-        mask.terms.iter().map(|(col, factor)| (*col, factor / ALL_ONES)).filter(|(_, c)| !c.is_zero());
-    let bit = Form { terms: terms.collect(), constant: &mask.constant / ALL_ONES };
+/// The bit of which `mask` is `width` copies.
+fn mask_bit(ledger: &Ledger, mask: &Form, width: u32) -> Option<Form> {
+    let all = ones(width);
+    let terms = mask.terms.iter().map(|(col, factor)| (*col, factor / &all)).filter(|(_, c)| !c.is_zero());
+    let bit = Form { terms: terms.collect(), constant: &mask.constant / &all };
     let known = ledger.interval(&bit);
-    (bit.times(&ALL_ONES) == *mask && known.low >= IBig::ZERO && known.high <= IBig::ONE).then_some(bit)
+    (bit.times(&all) == *mask && known.low >= IBig::ZERO && known.high <= IBig::ONE).then_some(bit)
 }
 
 /// Asks for a split if `operand` has only a few values.
@@ -59,9 +67,9 @@ fn split_if_switch(ledger: &Ledger, operand: &Form) -> Attempt<()> {
     Err(Interrupt::Needs(Cut { col, at: ledger.bound(col).low.clone() }))
 }
 
-/// Shows that `word` fits in 64 bits.
-fn word_range(ledger: &mut Ledger, word: &Form) -> Attempt<Reason> {
-    let bounded = prove_range(ledger, word, (&IBig::ZERO, &ALL_ONES), Effort::Insist)?;
+/// Shows that `word` fits in `width` bits.
+fn word_range(ledger: &mut Ledger, word: &Form, width: u32) -> Attempt<Reason> {
+    let bounded = prove_range(ledger, word, (&IBig::ZERO, &ones(width)), Effort::Insist)?;
     let bounded =
         bounded.ok_or_else(|| Interrupt::Stuck(word.terms.iter().map(|(col, _)| *col).collect()))?;
     Ok(reason(ledger.interval(&bounded).terms))
@@ -69,7 +77,9 @@ fn word_range(ledger: &mut Ledger, word: &Form) -> Attempt<Reason> {
 
 /// Makes an unknown with the linear facts that hold of any and. They suffice to test an or for zero.
 fn opaque(ledger: &mut Ledger, node: NodeId, x: &Form, y: &Form) -> Attempt<Form> {
-    let (x_range, y_range) = (word_range(ledger, x)?, word_range(ledger, y)?);
+    let fits = |width: &u32| [x, y].iter().all(|operand| ledger.interval(operand).high <= ones(*width));
+    let width = WIDTHS.into_iter().rfind(fits).unwrap_or(WIDTHS[0]);
+    let (x_range, y_range) = (word_range(ledger, x, width)?, word_range(ledger, y, width)?);
     let bits = |sample| low_word(&ledger.sample(x, sample)) & low_word(&ledger.sample(y, sample));
     let samples = ledger.per_sample(|sample| bits(sample).into());
     let column = Column {
@@ -81,12 +91,12 @@ fn opaque(ledger: &mut Ledger, node: NodeId, x: &Form, y: &Form) -> Attempt<Form
         nonlinear: true,
     };
     ledger.write(Step::Name(node));
-    let first = ledger.write(Step::AndBounds { node, x_range, y_range });
+    let first = ledger.write(Step::AndBounds { node, width, x_range, y_range });
     let both = Form::column(
-        ledger.push(column, Bound { low: IBig::ZERO, high: ALL_ONES, fact: first, given: false })?,
+        ledger.push(column, Bound { low: IBig::ZERO, high: ones(width), fact: first, given: false })?,
     );
     for (fact, form) in (first + 1..).zip([x.minus(&both), y.minus(&both), x.plus(y).minus(&both)]) {
-        ledger.learn_given(&form, fact, IBig::ZERO, ALL_ONES)?;
+        ledger.learn_given(&form, fact, IBig::ZERO, ones(width))?;
     }
     Ok(both)
 }

@@ -140,10 +140,12 @@ fn find_usage(problem: &Problem, order: &[NodeId], values: &[Vec<IBig>]) -> Hash
 
 /// Marks what depends on a bitwise and of two data words. Such a node often equals an operand by chance.
 fn mixed_nodes(problem: &Problem, values: &[Vec<IBig>]) -> Vec<bool> {
-    let ones = IBig::from(u64::MAX);
+    let masks = crate::bitwise::WIDTHS.map(crate::bitwise::ones);
     let is_mask = |id: NodeId| {
         matches!(problem.nodes[id], Node::Const(_))
-            || values[id].contains(&ones) && values[id].iter().all(|value| value.is_zero() || *value == ones)
+            || masks.iter().any(|ones| {
+                values[id].contains(ones) && values[id].iter().all(|value| value.is_zero() || value == ones)
+            })
     };
     let mut mixed = vec![false; values.len()];
     for (id, node) in problem.nodes.iter().enumerate().filter(|(id, _)| !values[*id].is_empty()) {

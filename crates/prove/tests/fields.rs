@@ -5,24 +5,27 @@ mod common;
 use common::{near_power, prove};
 use dashu_int::UBig;
 use fastrand::Rng;
-use limbsmith_ir::Operation;
 use limbsmith_ir::kernel::{Op, Operand};
+use limbsmith_ir::{Operation, WordSize};
 use limbsmith_prove::{Failure, search};
 use limbsmith_synth::{Error, Options, Plan, Repr};
 
-fn plan(modulus: &UBig, repr: Repr) -> Result<Plan, Error> {
-    limbsmith_synth::field(modulus, &Options { repr })
+fn plan(modulus: &UBig, repr: Repr, word: WordSize) -> Result<Plan, Error> {
+    limbsmith_synth::field(modulus, &Options { repr, word })
 }
 
-/// Proves every function of the field in both representations, as a kernel and as machine code.
+/// Proves every function of the field in both representations and word sizes, as a kernel and as machine code.
 fn prove_field(modulus: &UBig) {
-    for repr in [Repr::Montgomery, Repr::Saturated] {
-        let plan = match plan(modulus, repr) {
+    let forms =
+        [WordSize::Bits64, WordSize::Bits32].map(|word| [(Repr::Montgomery, word), (Repr::Saturated, word)]);
+    for (repr, word) in forms.concat() {
+        let plan = match plan(modulus, repr, word) {
             Err(Error::NotSaturated) => continue,
             other => other.expect("the modulus is odd"),
         };
         for function in plan.functions {
-            let context = format!("{} modulo {modulus:#x} in {repr:?} form", function.operation.name());
+            let context =
+                format!("{} modulo {modulus:#x} in {repr:?} form, {word:?}", function.operation.name());
             assert_eq!(prove(&plan.layout, function.operation, function.portable), Ok(()), "{context}");
             if let Some(kernel) = function.machine {
                 let image = limbsmith_x86::compile(&kernel, &Default::default()).expect("it compiles");
@@ -107,7 +110,7 @@ fn proves_random_fields() {
 
 #[test]
 fn gives_the_same_certificate_every_time() {
-    let plan = plan(&near_power(255, -19), Repr::Auto).unwrap();
+    let plan = plan(&near_power(255, -19), Repr::Auto, WordSize::Bits64).unwrap();
     for function in plan.functions {
         for problem in
             limbsmith_checker::problems(&plan.layout, function.operation, &function.portable).unwrap()
@@ -122,7 +125,7 @@ fn gives_the_same_certificate_every_time() {
 #[test]
 fn notices_lost_carries() {
     for repr in [Repr::Montgomery, Repr::Saturated] {
-        let plan = plan(&near_power(256, -189), repr).unwrap();
+        let plan = plan(&near_power(256, -189), repr, WordSize::Bits64).unwrap();
         let function = plan.functions.iter().find(|function| function.operation == Operation::Mul).unwrap();
         let kernel = function.machine.as_ref().unwrap();
         let (mut mutants, mut refuted) = (0, 0);

@@ -6,7 +6,7 @@
 use std::sync::Arc;
 
 use limbsmith_ir::kernel::{Bit, Buffer, Local, Logic, Op, Operand, Param, Word};
-use limbsmith_ir::{ByteOrder, Kernel, Layout, Operation};
+use limbsmith_ir::{ByteOrder, Kernel, Layout, Operation, WordSize};
 
 use crate::tidy::tidy;
 
@@ -32,9 +32,10 @@ pub struct Builder {
 
 impl Builder {
     /// Starts a kernel.
-    pub fn new(name: &str, params: Vec<Param>, style: Style) -> Self {
+    pub fn new(name: &str, word: WordSize, params: Vec<Param>, style: Style) -> Self {
         let kernel = Kernel {
             name: name.to_owned(),
+            word,
             params,
             locals: Vec::new(),
             word_names: Vec::new(),
@@ -47,13 +48,33 @@ impl Builder {
 
     /// Starts a public function.
     pub fn function(operation: Operation, layout: &Layout, style: Style) -> Self {
-        Self::new(operation.name(), operation.params(layout), style)
+        Self::new(operation.name(), layout.word, operation.params(layout), style)
     }
 
     /// Ends the kernel, drops what is unused and makes the names distinct.
     pub fn finish(mut self, result: Option<Bit>) -> Kernel {
         self.kernel.result = result;
         tidy(self.kernel)
+    }
+
+    /// The size of the kernel's words.
+    pub fn size(&self) -> WordSize {
+        self.kernel.word
+    }
+
+    /// The bits in a word, which the comments here call `w`.
+    pub fn bits(&self) -> usize {
+        self.size().bits() as usize
+    }
+
+    /// The word of all ones.
+    pub fn full(&self) -> u64 {
+        self.size().max()
+    }
+
+    /// `value`, if it fits in a word.
+    pub fn fitting(&self, value: u128) -> Option<u64> {
+        u64::try_from(value).ok().filter(|&value| value <= self.full())
     }
 
     /// The upper bound of a word.
@@ -94,7 +115,7 @@ impl Builder {
             Buffer::Param(param) => format!("{}{index}", self.kernel.params[param].name),
             Buffer::Local(local) => format!("{}{index}", self.kernel.locals[local].name),
         };
-        self.word_op(&name, u64::MAX, |dst| Op::Load { dst, from, index })
+        self.word_op(&name, self.full(), |dst| Op::Load { dst, from, index })
     }
 
     /// `to[index] = value`.
@@ -104,14 +125,14 @@ impl Builder {
 
     /// Word `index` of the integer that fills the `len` bytes of `param`.
     pub fn load_bytes(&mut self, param: usize, len: usize, order: ByteOrder, index: usize) -> Operand {
-        let (offset, count) = byte_span(len, order, index);
+        let (offset, count) = byte_span(self.size(), len, order, index);
         let load = |dst| Op::LoadBytes { dst, param, offset, count, order };
         self.word_op(&format!("x{index}"), u64::MAX >> (64 - 8 * count), load)
     }
 
     /// Writes word `index` of the integer that fills the `len` bytes of `param`.
     pub fn store_bytes(&mut self, param: usize, len: usize, order: ByteOrder, index: usize, value: Operand) {
-        let (offset, count) = byte_span(len, order, index);
+        let (offset, count) = byte_span(self.size(), len, order, index);
         self.kernel.body.push(Op::StoreBytes { param, offset, count, order, value });
     }
 
@@ -124,7 +145,7 @@ impl Builder {
         carry_in: Option<Bit>,
     ) -> (Operand, Option<Bit>) {
         let max = u128::from(self.max(a)) + u128::from(self.max(b)) + u128::from(carry_in.is_some());
-        let fits = u64::try_from(max).ok();
+        let fits = self.fitting(max);
         match (a, b, carry_in, fits) {
             (ZERO, x, None, _) | (x, ZERO, None, _) => (x, None),
             (ZERO, ZERO, Some(bit), _) => (Operand::Bit(bit), None),
@@ -135,7 +156,7 @@ impl Builder {
             _ => {
                 let carry = fits.is_none().then(|| self.bit("carry"));
                 let add = |sum| Op::Add { sum: Some(sum), carry, a, b, carry_in };
-                (self.word_op(name, fits.unwrap_or(u64::MAX), add), carry)
+                (self.word_op(name, fits.unwrap_or(self.full()), add), carry)
             }
         }
     }
@@ -152,12 +173,12 @@ impl Builder {
         match (a, b, borrow_in) {
             (_, ZERO, None) => (a, None),
             (Operand::Const(a), Operand::Const(b), None) if covered => (Operand::Const(a - b), None),
-            (Operand::Const(u64::MAX), _, None) => {
-                (self.word_op(name, u64::MAX, |dst| Op::Not { dst, a: b }), None)
+            (Operand::Const(a), _, None) if a == self.full() => {
+                (self.word_op(name, self.full(), |dst| Op::Not { dst, a: b }), None)
             }
             _ => {
                 let borrow = (!covered).then(|| self.bit("borrow"));
-                let max = if covered { self.max(a) } else { u64::MAX };
+                let max = if covered { self.max(a) } else { self.full() };
                 let sub = |word| Op::Sub { difference: Some(word), borrow, a, b, borrow_in };
                 (self.word_op(name, max, sub), borrow)
             }
@@ -174,43 +195,45 @@ impl Builder {
     ) -> (Operand, Operand) {
         let extra: u128 = addends.iter().map(|&addend| u128::from(self.max(addend))).sum();
         let max = u128::from(self.max(a)) * u128::from(self.max(b)) + extra;
-        let low = self.word(names[0], u64::try_from(max).unwrap_or(u64::MAX));
-        let high = (max >> 64 != 0).then(|| self.word(names[1], (max >> 64) as u64));
+        let low = self.word(names[0], self.fitting(max).unwrap_or(self.full()));
+        let high = (max >> self.bits() != 0).then(|| self.word(names[1], (max >> self.bits()) as u64));
         self.kernel.body.push(Op::Mul { low: Some(low), high, a, b, addends: addends.to_vec() });
         (Operand::Word(low), high.map_or(ZERO, Operand::Word))
     }
 
-    /// `a · factor` modulo 2^64.
+    /// `a · factor` modulo 2^w.
     pub fn mul_low(&mut self, name: &str, a: Operand, factor: u64) -> Operand {
         match (a, factor) {
-            (Operand::Const(value), _) => Operand::Const(value.wrapping_mul(factor)),
+            (Operand::Const(value), _) => Operand::Const(value.wrapping_mul(factor) & self.full()),
             (_, 0) => ZERO,
             (_, 1) => a,
             (Operand::Bit(bit), _) => {
                 let mask = self.mask(bit);
                 self.logic(name, Logic::And, mask, Operand::Const(factor))
             }
-            (_, u64::MAX) => self.sub(name, ZERO, a, None).0,
+            _ if factor == self.full() => self.sub(name, ZERO, a, None).0,
             _ if factor.is_power_of_two() => {
                 let bits = factor.trailing_zeros();
-                let max = self.max(a).checked_mul(factor).unwrap_or(u64::MAX << bits);
+                let max = self
+                    .fitting(u128::from(self.max(a)) << bits)
+                    .unwrap_or(self.full() << bits & self.full());
                 self.word_op(name, max, |dst| Op::ShiftLeft { dst, a, bits })
             }
             _ => self.mul([name, "unused"], a, Operand::Const(factor), &[]).0,
         }
     }
 
-    /// `(low + 2^64 · high) >> bits` modulo 2^64, for fewer than 64 bits.
+    /// `(low + 2^w · high) >> bits` modulo 2^w, for fewer than `w` bits.
     pub fn funnel(&mut self, name: &str, low: Operand, high: Operand, bits: u32) -> Operand {
-        let max = (u128::from(self.max(high)) << 64 | u128::from(self.max(low))) >> bits;
+        let max = (u128::from(self.max(high)) << self.bits() | u128::from(self.max(low))) >> bits;
         match (low, high) {
             _ if bits == 0 => low,
             _ if max == 0 => ZERO,
-            (Operand::Const(_), Operand::Const(_)) => Operand::Const(max as u64),
+            (Operand::Const(_), Operand::Const(_)) => Operand::Const(max as u64 & self.full()),
             (a, ZERO) => self.word_op(name, max as u64, |dst| Op::ShiftRight { dst, a, bits }),
-            (ZERO, _) => self.mul_low(name, high, 1 << (64 - bits)),
+            (ZERO, _) => self.mul_low(name, high, 1 << (self.size().bits() - bits)),
             _ => {
-                let max = u64::try_from(max).unwrap_or(u64::MAX);
+                let max = self.fitting(max).unwrap_or(self.full());
                 self.word_op(name, max, |dst| Op::Funnel { dst, low, high, bits })
             }
         }
@@ -220,9 +243,10 @@ impl Builder {
     pub fn logic(&mut self, name: &str, op: Logic, a: Operand, b: Operand) -> Operand {
         match (op, a, b) {
             (Logic::And, ZERO, _) | (Logic::And, _, ZERO) => ZERO,
-            (Logic::And, x, Operand::Const(u64::MAX)) | (_, x, ZERO) | (_, ZERO, x) => x,
+            (Logic::And, x, Operand::Const(mask)) if mask == self.full() => x,
+            (_, x, ZERO) | (_, ZERO, x) => x,
             _ => {
-                let max = if op == Logic::And { self.max(a).min(self.max(b)) } else { u64::MAX };
+                let max = if op == Logic::And { self.max(a).min(self.max(b)) } else { self.full() };
                 self.word_op(name, max, |dst| Op::Logic { dst, op, a, b })
             }
         }
@@ -230,7 +254,7 @@ impl Builder {
 
     /// All ones if `bit` is 1, and otherwise 0.
     pub fn mask(&mut self, bit: Bit) -> Operand {
-        self.word_op("mask", u64::MAX, |dst| Op::Mask { dst, bit })
+        self.word_op("mask", self.full(), |dst| Op::Mask { dst, bit })
     }
 
     /// `cond ? if_set : if_clear`.
@@ -282,10 +306,11 @@ impl Builder {
 }
 
 /// The offset and the number of the bytes that hold word `index` of an integer of `len` bytes.
-fn byte_span(len: usize, order: ByteOrder, index: usize) -> (usize, usize) {
-    let count = (len - 8 * index).min(8);
+fn byte_span(size: WordSize, len: usize, order: ByteOrder, index: usize) -> (usize, usize) {
+    let below = size.bytes() * index;
+    let count = (len - below).min(size.bytes());
     match order {
-        ByteOrder::Little => (8 * index, count),
-        ByteOrder::Big => (len - 8 * index - count, count),
+        ByteOrder::Little => (below, count),
+        ByteOrder::Big => (len - below - count, count),
     }
 }

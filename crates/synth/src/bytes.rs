@@ -34,7 +34,7 @@ impl<'a> Conversions<'a> {
         let mut builder = self.start(Operation::FromBytes(order));
         let words = self.read(&mut builder, self.strategy.layout.byte_len(), order);
         builder.comment("The input is below p if subtracting p borrows");
-        let prime = Number::constant(self.strategy.prime());
+        let prime = Number::constant(builder.size(), self.strategy.prime());
         let (_, below) = sub_words(&mut builder, "less", &words, &prime.words, words.len());
         builder.finish(below)
     }
@@ -64,9 +64,11 @@ impl<'a> Conversions<'a> {
 
     /// Sets the output to the integer in the `len` bytes of the input, and gives that integer's words.
     fn read(&self, builder: &mut Builder, len: usize, order: ByteOrder) -> Vec<Operand> {
-        let words = (0..len.div_ceil(8)).map(|index| builder.load_bytes(1, len, order, index)).collect();
+        let words = (0..len.div_ceil(builder.size().bytes()))
+            .map(|index| builder.load_bytes(1, len, order, index))
+            .collect();
         let integer = Number::new(builder, words, ones(8 * len));
-        let wide_len = word_len(&wide_max(self.strategy));
+        let wide_len = word_len(builder.size(), &wide_max(self.strategy));
         let wide = builder.local("x", wide_len);
         integer.store(builder, wide, wide_len);
         builder.call(&self.from_words, &[OUT, wide]);
@@ -84,13 +86,13 @@ fn helper(strategy: &Strategy, name: &str, input: &str, input_len: usize) -> Bui
     let param =
         |name: &str, len, access| Param { name: name.to_owned(), kind: ParamKind::Words { len, access } };
     let params = vec![param("out", strategy.limbs(), Access::Out), param(input, input_len, Access::In)];
-    Builder::new(name, params, Style::Portable)
+    Builder::new(name, strategy.layout.word, params, Style::Portable)
 }
 
 /// The helper that makes an element of an integer of twice the length, unless the bounds do not work out.
 pub fn from_words(strategy: &Strategy) -> Option<Kernel> {
     let max = wide_max(strategy);
-    let mut builder = helper(strategy, "from_words", "x", word_len(&max));
+    let mut builder = helper(strategy, "from_words", "x", word_len(strategy.layout.word, &max));
     let integer = Number::load(&mut builder, IN, &max);
     let element = strategy.enter(&mut builder, &integer)?;
     Some(strategy.finish(builder, &element))
@@ -103,7 +105,7 @@ fn to_words(strategy: &Strategy, mul: &Arc<Kernel>) -> Kernel {
     if strategy.layout.montgomery_bits != 0 {
         builder.comment("Multiplying by the integer 1 removes Montgomery's factor");
         let unit = builder.local("unit", strategy.limbs());
-        Number::constant(&UBig::ONE).store(&mut builder, unit, strategy.limbs());
+        Number::constant(builder.size(), &UBig::ONE).store(&mut builder, unit, strategy.limbs());
         plain = builder.local("plain", strategy.limbs());
         builder.call(mul, &[plain, IN, unit]);
     }

@@ -7,7 +7,7 @@ use crate::builder::Style;
 use crate::number::word_len;
 use crate::solinas::{Cut, Shape};
 use crate::strategy::{Reduction, Strategy};
-use crate::{Function, Repr, bytes, cost};
+use crate::{Function, Options, Repr, bytes, cost};
 
 /// The winning strategy, with its multiplications.
 pub struct Choice {
@@ -19,9 +19,9 @@ pub struct Choice {
     pub square: Function,
 }
 
-/// The cheapest strategy of the family `repr`, if any works. Of equals, the first wins.
-pub fn choose(prime: &UBig, repr: Repr) -> Option<Choice> {
-    let priced = candidates(prime, repr).into_iter().filter_map(|strategy| {
+/// The cheapest strategy that the options allow, if any works. Of equals, the first wins.
+pub fn choose(prime: &UBig, options: &Options) -> Option<Choice> {
+    let priced = candidates(prime, options).into_iter().filter_map(|strategy| {
         let mul = strategy.multiplication(Operation::Mul, Style::Machine)?;
         let square = strategy.multiplication(Operation::Square, Style::Machine)?;
         Some((cost::price(&mul) + cost::price(&square), strategy, mul, square))
@@ -39,21 +39,21 @@ pub fn choose(prime: &UBig, repr: Repr) -> Option<Choice> {
     })
 }
 
-fn candidates(prime: &UBig, repr: Repr) -> Vec<Strategy> {
+fn candidates(prime: &UBig, &Options { repr, word }: &Options) -> Vec<Strategy> {
     let mut candidates = Vec::new();
     if repr != Repr::Montgomery {
-        for shape in Shape::all(prime) {
-            let strategy = |cut| Strategy::new(prime, Reduction::Solinas(shape.clone(), cut), true);
+        for shape in Shape::all(word, prime) {
+            let strategy = |cut| Strategy::new(word, prime, Reduction::Solinas(shape.clone(), cut), true);
             candidates.extend(Cut::ALL.map(strategy));
         }
     }
     if repr != Repr::Saturated {
-        let rounds = word_len(prime);
+        let rounds = word_len(word, prime);
         let mut scaled = vec![0, rounds.saturating_sub(2), rounds - 1];
         scaled.dedup();
         for lazy in [true, false] {
             let strategy =
-                |&scaled_rounds| Strategy::new(prime, Reduction::Montgomery { scaled_rounds }, lazy);
+                |&scaled_rounds| Strategy::new(word, prime, Reduction::Montgomery { scaled_rounds }, lazy);
             candidates.extend(scaled.iter().map(strategy));
         }
     }

@@ -24,7 +24,7 @@ use std::sync::Arc;
 
 use dashu_int::UBig;
 use dashu_int::ops::BitTest;
-use limbsmith_ir::{Kernel, Layout, Operation};
+use limbsmith_ir::{Kernel, Layout, Operation, WordSize};
 
 use crate::builder::Style;
 
@@ -48,6 +48,8 @@ pub enum Repr {
 pub struct Options {
     /// The representation.
     pub repr: Repr,
+    /// The size of a limb's word.
+    pub word: WordSize,
 }
 
 /// The code for one operation.
@@ -97,10 +99,10 @@ pub fn field(prime: &UBig, options: &Options) -> Result<Plan, Error> {
     if prime.bit_len() > MAX_BITS {
         return Err(Error::TooLarge(prime.bit_len()));
     }
-    let choice = choose::choose(prime, options.repr).ok_or(Error::NotSaturated)?;
+    let choice = choose::choose(prime, options).ok_or(Error::NotSaturated)?;
     let strategy = &choice.strategy;
     let conversions = bytes::Conversions::new(strategy, Arc::new(choice.mul.portable.clone()));
-    let functions = Operation::ALL.map(|operation| {
+    let mut functions = Operation::ALL.map(|operation| {
         let portable_only = |portable| Function { operation, portable, machine: None };
         match operation {
             Operation::Mul => choice.mul.clone(),
@@ -118,5 +120,9 @@ pub fn field(prime: &UBig, options: &Options) -> Result<Plan, Error> {
             },
         }
     });
+    if options.word != WordSize::Bits64 {
+        // No back end works on shorter words.
+        functions.iter_mut().for_each(|function| function.machine = None);
+    }
     Ok(Plan { layout: strategy.layout.clone(), functions: functions.into(), summary: strategy.summary() })
 }

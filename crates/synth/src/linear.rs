@@ -13,13 +13,14 @@ use crate::sum;
 /// The kernel of `operation`, which is neither a multiplication nor a conversion.
 pub fn kernel(strategy: &Strategy, operation: Operation, style: Style) -> Kernel {
     let mut builder = Builder::function(operation, &strategy.layout, style);
-    let zero = Number::constant(&UBig::ZERO);
+    let zero = Number::ZERO;
     let mut load = |param| strategy.load(&mut builder, param);
     let result = match operation {
         Operation::Zero => zero,
-        Operation::One => {
-            Number::constant(&(power_of_two(strategy.layout.montgomery_bits as usize) % strategy.prime()))
-        }
+        Operation::One => Number::constant(
+            builder.size(),
+            &(power_of_two(strategy.layout.montgomery_bits as usize) % strategy.prime()),
+        ),
         Operation::Add => {
             let (a, b) = (load(1), load(2));
             add(&mut builder, strategy, &a, &b)
@@ -67,9 +68,10 @@ fn add(builder: &mut Builder, strategy: &Strategy, a: &Number, b: &Number) -> Nu
     let total = sum::add(builder, "sum", a, b);
     let max = &strategy.layout.max_sum;
     // Folding needs no selection, and is as valid with Montgomery's factor as without.
-    let is_cheap = |shape: &Shape| !shape.above && (shape.fills_words() || word_len(&shape.c) == 1);
+    let is_cheap =
+        |shape: &Shape| !shape.above && (shape.fills_words() || word_len(builder.size(), &shape.c) == 1);
     if !strategy.is_canonical()
-        && let Some(shape) = Shape::all(strategy.prime()).find(is_cheap)
+        && let Some(shape) = Shape::all(builder.size(), strategy.prime()).find(is_cheap)
         && let Some(folded) = shape.reduce(builder, &total, Cut::Bit, max)
     {
         return folded;
@@ -88,7 +90,8 @@ fn subtract(builder: &mut Builder, strategy: &Strategy, a: &Number, b: &Number) 
             let correction = masked(builder, borrow, &shape.c);
             let (once, borrow) = sub_words(builder, "t", &difference, &correction, len);
             builder.comment("So is a second borrow, which leaves words so large that it cannot travel far");
-            let (correction, reach) = (masked(builder, borrow, &shape.c), word_len(&(&shape.c << 1)));
+            let (correction, reach) =
+                (masked(builder, borrow, &shape.c), word_len(builder.size(), &(&shape.c << 1)));
             let (twice, _) = sub_words(builder, "r", &once, &correction, reach);
             [&twice[..], &once[reach..]].concat()
         }

@@ -1,15 +1,16 @@
 //! Montgomery's reduction, one word at a time.
 //!
-//! A round divides by 2^64 modulo p, in one of two ways:
+//! A round divides by 2^w modulo p, in one of two ways:
 //!
 //! - An *exact* round adds the multiple of p that clears the low word, and drops that word.
-//! - A *scaled* round drops the low word and adds it back times the constant `2^-64 mod p`. It needs no
+//! - A *scaled* round drops the low word and adds it back times the constant `2^-w mod p`. It needs no
 //!   quotient, so it saves a product and that product's delay, but it can leave the total a word longer.
 //!   The exact rounds that follow take that word off again.
 //!
-//! If p is -1 modulo 2^64, the constant is `(p + 1) / 2^64` and the two ways are the same.
+//! If p is -1 modulo 2^w, the constant is `(p + 1) / 2^w` and the two ways are the same.
 
 use dashu_int::UBig;
+use limbsmith_ir::WordSize;
 
 use crate::builder::Builder;
 use crate::number::{Number, ones, word_len, words_of};
@@ -18,8 +19,9 @@ use crate::sum::{Terms, accumulate};
 
 /// A reduction in progress.
 pub struct Reducer<'a> {
+    size: WordSize,
     prime: &'a UBig,
-    /// `-1 / p` modulo 2^64.
+    /// `-1 / p` modulo 2^w.
     negated_inverse: u64,
     /// How many of the first rounds are scaled.
     scaled_rounds: usize,
@@ -30,29 +32,29 @@ pub struct Reducer<'a> {
 
 impl<'a> Reducer<'a> {
     /// Starts a reduction whose first `scaled_rounds` rounds are scaled.
-    pub fn new(prime: &'a UBig, scaled_rounds: usize) -> Self {
-        let low = words_of(prime)[0];
+    pub fn new(size: WordSize, prime: &'a UBig, scaled_rounds: usize) -> Self {
+        let low = words_of(size, prime)[0];
         // An odd number is its own inverse modulo 8, and each of Newton's steps doubles the precision.
         let inverse = (0..5).fold(low, |x, _| x.wrapping_mul(2u64.wrapping_sub(low.wrapping_mul(x))));
-        let negated_inverse = inverse.wrapping_neg();
+        let negated_inverse = inverse.wrapping_neg() & size.max();
         let scaled_rounds = if negated_inverse == 1 { usize::MAX } else { scaled_rounds };
-        Self { prime, negated_inverse, scaled_rounds, rounds_done: 0, added_max: UBig::ZERO }
+        Self { size, prime, negated_inverse, scaled_rounds, rounds_done: 0, added_max: UBig::ZERO }
     }
 
-    /// The sum of `rows`, divided by 2^64 for each. A round follows every row, so that few words are live.
+    /// The sum of `rows`, divided by 2^w for each. A round follows every row, so that few words are live.
     pub fn interleave(mut self, builder: &mut Builder, rows: &[Row]) -> Number {
-        rows.iter().fold(Number::constant(&UBig::ZERO), |total, row| {
+        rows.iter().fold(Number::ZERO, |total, row| {
             let total = row.add_to(builder, &total, self.rounds_done, self.bound(&row.total_max));
             self.round(builder, &total, &row.total_max)
         })
     }
 
-    /// `x / 2^(64 · rounds)`. The words above the lowest `rounds` stay out of the way until the end.
+    /// `x / 2^(w · rounds)`. The words above the lowest `rounds` stay out of the way until the end.
     pub fn divide(mut self, builder: &mut Builder, x: &Number, rounds: usize) -> Number {
-        let low = x.low(builder, 64 * rounds);
+        let low = x.low(builder, builder.bits() * rounds);
         let reduced = (0..rounds).fold(low.clone(), |total, _| self.round(builder, &total, &low.max));
         builder.comment("Add the upper words");
-        let high = x.high(builder, "t", 64 * rounds);
+        let high = x.high(builder, "t", builder.bits() * rounds);
         let mut terms = Terms::default();
         terms.words(0, &high.words);
         accumulate(builder, "t", &reduced.words, terms, self.bound(&x.max))
@@ -60,47 +62,53 @@ impl<'a> Reducer<'a> {
 
     /// The bound of the total, if at most `input_max` has gone into it.
     fn bound(&self, input_max: &UBig) -> UBig {
-        (input_max + &self.added_max) >> (64 * self.rounds_done)
+        (input_max + &self.added_max) >> (self.size.bits() as usize * self.rounds_done)
     }
 
     fn round(&mut self, builder: &mut Builder, total: &Number, input_max: &UBig) -> Number {
         let scaled = self.rounds_done < self.scaled_rounds;
         let multiple = if scaled { self.prime * self.negated_inverse } else { self.prime.clone() };
-        self.added_max += (&multiple * ones(64)) << (64 * self.rounds_done);
+        self.added_max += (&multiple * ones(builder.bits())) << (builder.bits() * self.rounds_done);
         let undivided_max = self.bound(input_max);
         self.rounds_done += 1;
         let mut terms = Terms::default();
         if scaled {
-            builder.comment("Divide by 2^64: drop the low word, and add it times 2^-64 mod p");
-            let constant = Number::constant(&((multiple + UBig::ONE) >> 64));
+            builder.comment(format!(
+                "Divide by 2^{0}: drop the low word, and add it times 2^-{0} mod p",
+                builder.bits()
+            ));
+            let constant = Number::constant(builder.size(), &((multiple + UBig::ONE) >> builder.bits()));
             terms.quick_row(builder, total.word(0), &constant.words);
-            let rest = total.high(builder, "t", 64);
-            accumulate(builder, "t", &rest.words, terms, undivided_max >> 64)
+            let rest = total.high(builder, "t", builder.bits());
+            accumulate(builder, "t", &rest.words, terms, undivided_max >> builder.bits())
         } else {
-            builder.comment("Divide by 2^64: add the multiple of p that clears the low word");
+            builder.comment(format!(
+                "Divide by 2^{0}: add the multiple of p that clears the low word",
+                builder.bits()
+            ));
             let quotient = builder.mul_low("q", total.word(0), self.negated_inverse);
-            terms.quick_row(builder, quotient, &Number::constant(self.prime).words);
-            accumulate(builder, "t", &total.words, terms, undivided_max).high(builder, "t", 64)
+            terms.quick_row(builder, quotient, &Number::constant(builder.size(), self.prime).words);
+            accumulate(builder, "t", &total.words, terms, undivided_max).high(builder, "t", builder.bits())
         }
     }
 }
 
 /// `x · R` modulo p and below `2p`, for an `x` of any length.
 ///
-/// Each word is multiplied by its own weight, already in Montgomery form and times 2^128. The sum is
+/// Each word is multiplied by its own weight, already in Montgomery form and times 2^2w. The sum is
 /// hardly a word longer than p, so two rounds reduce it.
 pub fn enter(builder: &mut Builder, prime: &UBig, x: &Number) -> Number {
-    let mut total = Number::constant(&UBig::ZERO);
+    let mut total = Number::ZERO;
     for (index, &word) in x.words.iter().enumerate() {
-        let exponent = 64 * (index + word_len(prime) + 2);
+        let exponent = builder.bits() * (index + word_len(builder.size(), prime) + 2);
         builder
             .comment(format!("{} x[{index}] * (2^{exponent} mod p)", if index == 0 { "t =" } else { "Add" }));
-        let weight = Number::constant(&((UBig::ONE << exponent) % prime));
+        let weight = Number::constant(builder.size(), &((UBig::ONE << exponent) % prime));
         let mut terms = Terms::default();
         terms.row(builder, 0, word, &weight.words);
         let max = &total.max + weight.max * builder.max(word);
         total = accumulate(builder, "t", &total.words, terms, max);
     }
-    let mut reducer = Reducer::new(prime, 0);
+    let mut reducer = Reducer::new(builder.size(), prime, 0);
     (0..2).fold(total.clone(), |rest, _| reducer.round(builder, &rest, &total.max))
 }

@@ -2,6 +2,7 @@
 
 use dashu_int::UBig;
 use dashu_int::ops::BitTest;
+use limbsmith_ir::WordSize;
 use limbsmith_ir::kernel::{Bit, Buffer, Logic, Operand};
 
 use crate::builder::{Builder, ZERO};
@@ -17,18 +18,18 @@ pub fn ones(bits: usize) -> UBig {
 }
 
 /// How many words `value` fills.
-pub fn word_len(value: &UBig) -> usize {
-    value.bit_len().div_ceil(64)
+pub fn word_len(size: WordSize, value: &UBig) -> usize {
+    value.bit_len().div_ceil(size.bits() as usize)
 }
 
 /// The words of `value`, least significant first.
-pub fn words_of(value: &UBig) -> Vec<u64> {
-    (0..word_len(value)).map(|index| (value >> (64 * index)) & u64::MAX).collect()
+pub fn words_of(size: WordSize, value: &UBig) -> Vec<u64> {
+    (0..word_len(size, value)).map(|index| (value >> (size.bits() as usize * index)) & size.max()).collect()
 }
 
 /// The largest that word `index` of an integer up to `max` can be.
-pub fn word_max(max: &UBig, index: usize) -> u64 {
-    u64::try_from(max >> (64 * index)).unwrap_or(u64::MAX)
+pub fn word_max(size: WordSize, max: &UBig, index: usize) -> u64 {
+    u64::try_from(max >> (size.bits() as usize * index)).unwrap_or(u64::MAX).min(size.max())
 }
 
 /// An integer from 0 to `max` in a kernel.
@@ -43,21 +44,24 @@ pub struct Number {
 impl Number {
     /// The integer in `words`, which the caller knows to be at most `max`.
     pub fn new(builder: &mut Builder, mut words: Vec<Operand>, max: UBig) -> Self {
-        words.resize(word_len(&max), ZERO);
+        words.resize(word_len(builder.size(), &max), ZERO);
         if let Some(&top) = words.last() {
-            builder.limit(top, word_max(&max, words.len() - 1));
+            builder.limit(top, word_max(builder.size(), &max, words.len() - 1));
         }
         Self { words, max }
     }
 
     /// A constant.
-    pub fn constant(value: &UBig) -> Self {
-        Self { words: words_of(value).into_iter().map(Operand::Const).collect(), max: value.clone() }
+    pub fn constant(size: WordSize, value: &UBig) -> Self {
+        Self { words: words_of(size, value).into_iter().map(Operand::Const).collect(), max: value.clone() }
     }
+
+    /// The constant 0.
+    pub const ZERO: Self = Self { words: Vec::new(), max: UBig::ZERO };
 
     /// Reads an integer of at most `max`.
     pub fn load(builder: &mut Builder, from: Buffer, max: &UBig) -> Self {
-        let words = (0..word_len(max)).map(|index| builder.load(from, index)).collect();
+        let words = (0..word_len(builder.size(), max)).map(|index| builder.load(from, index)).collect();
         Self::new(builder, words, max.clone())
     }
 
@@ -77,10 +81,11 @@ impl Number {
         if self.max.bit_len() <= bits {
             return self.clone();
         }
-        let mut words = self.words[..bits.div_ceil(64)].to_vec();
-        if !bits.is_multiple_of(64) {
-            let mask = Operand::Const((1 << (bits % 64)) - 1);
-            words[bits / 64] = builder.logic("kept", Logic::And, words[bits / 64], mask);
+        let mut words = self.words[..bits.div_ceil(builder.bits())].to_vec();
+        if !bits.is_multiple_of(builder.bits()) {
+            let mask = Operand::Const((1 << (bits % builder.bits())) - 1);
+            words[bits / builder.bits()] =
+                builder.logic("kept", Logic::And, words[bits / builder.bits()], mask);
         }
         Self { words, max: ones(bits) }
     }
@@ -88,9 +93,10 @@ impl Number {
     /// The quotient by `2^bits`. New words are called `name`.
     pub fn high(&self, builder: &mut Builder, name: &str, bits: usize) -> Self {
         let max = &self.max >> bits;
-        let words = (0..word_len(&max)).map(|index| {
-            let (low, high) = (self.word(bits / 64 + index), self.word(bits / 64 + index + 1));
-            builder.funnel(&format!("{name}{index}"), low, high, (bits % 64) as u32)
+        let words = (0..word_len(builder.size(), &max)).map(|index| {
+            let (low, high) =
+                (self.word(bits / builder.bits() + index), self.word(bits / builder.bits() + index + 1));
+            builder.funnel(&format!("{name}{index}"), low, high, (bits % builder.bits()) as u32)
         });
         let words = words.collect();
         Self::new(builder, words, max)
@@ -138,7 +144,7 @@ fn chain(
 /// The words of `value` if `bit` is 1, and otherwise zeros.
 pub fn masked(builder: &mut Builder, bit: Option<Bit>, value: &UBig) -> Vec<Operand> {
     let mask = bit.map_or(ZERO, |bit| builder.mask(bit));
-    let limbs = words_of(value);
+    let limbs = words_of(builder.size(), value);
     let mut words: Vec<Operand> = Vec::new();
     for (index, &limb) in limbs.iter().enumerate() {
         words.push(match limbs[..index].iter().position(|&earlier| earlier == limb) {
@@ -156,9 +162,9 @@ pub fn subtract_if_above(builder: &mut Builder, x: &Number, modulus: &UBig) -> N
         return x.clone();
     }
     let (less, borrow) =
-        sub_words(builder, "less", &x.words, &Number::constant(modulus).words, x.words.len());
+        sub_words(builder, "less", &x.words, &Number::constant(builder.size(), modulus).words, x.words.len());
     let words = match borrow {
-        Some(below) => (0..word_len(modulus))
+        Some(below) => (0..word_len(builder.size(), modulus))
             .map(|index| builder.select(&format!("r{index}"), below, x.word(index), less[index]))
             .collect(),
         None => less,

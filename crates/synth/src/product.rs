@@ -28,13 +28,13 @@ impl Row {
 }
 
 /// The rows of `a · b`, one for each word of `b`.
-pub fn rows(a: &Number, b: &Number) -> Vec<Row> {
+pub fn rows(builder: &Builder, a: &Number, b: &Number) -> Vec<Row> {
     let row = |(index, &multiplier)| Row {
         comment: format!("{} a * b[{index}]", if index == 0 { "t =" } else { "Add" }),
         column: index,
         multiplier,
         factors: a.words.clone(),
-        total_max: &a.max * ones(64 * (index + 1)).min(b.max.clone()),
+        total_max: &a.max * ones(builder.bits() * (index + 1)).min(b.max.clone()),
     };
     b.words.iter().enumerate().map(row).collect()
 }
@@ -44,7 +44,7 @@ pub fn rows(a: &Number, b: &Number) -> Vec<Row> {
 /// Each word is multiplied by itself and by twice the words above it, so no doubling is left for the end.
 pub fn square_rows(builder: &mut Builder, a: &Number) -> Option<Vec<Row>> {
     let len = a.words.len();
-    if word_len(&(&a.max << 1)) > len {
+    if word_len(builder.size(), &(&a.max << 1)) > len {
         return None;
     }
     builder.comment("Double a");
@@ -52,7 +52,7 @@ pub fn square_rows(builder: &mut Builder, a: &Number) -> Option<Vec<Row>> {
     let (mut shifted, mut twice) = (vec![ZERO], vec![ZERO]);
     for index in 1..len {
         shifted.push(builder.mul_low(&format!("shifted{index}"), a.word(index), 2));
-        let top_bit = builder.funnel("top_bit", a.word(index - 1), ZERO, 63);
+        let top_bit = builder.funnel("top_bit", a.word(index - 1), ZERO, builder.size().bits() - 1);
         twice.push(builder.add(&format!("twice{index}"), shifted[index], top_bit, None).0);
     }
     let rows = a.words.iter().enumerate().map(|(index, &multiplier)| {
@@ -66,7 +66,7 @@ pub fn square_rows(builder: &mut Builder, a: &Number) -> Option<Vec<Row>> {
             column: 2 * index,
             multiplier,
             factors,
-            total_max: &a.max * ones(64 * (index + 1) + 1).min(a.max.clone()),
+            total_max: &a.max * ones(builder.bits() * (index + 1) + 1).min(a.max.clone()),
         }
     });
     Some(rows.collect())
@@ -74,18 +74,19 @@ pub fn square_rows(builder: &mut Builder, a: &Number) -> Option<Vec<Row>> {
 
 /// The sum of `rows`.
 pub fn sum_rows(builder: &mut Builder, rows: &[Row]) -> Number {
-    let zero = Number::constant(&UBig::ZERO);
+    let zero = Number::ZERO;
     rows.iter().fold(zero, |total, row| row.add_to(builder, &total, 0, row.total_max.clone()))
 }
 
 /// `a · a`, with each product of two different words computed once.
 pub fn square(builder: &mut Builder, a: &Number) -> Number {
-    let mut cross = Number::constant(&UBig::ZERO);
+    let mut cross = Number::ZERO;
     for (row, &multiplier) in a.words.iter().enumerate() {
         builder.comment(format!("Cross products: a[{row}] times the words above it"));
         let (column, factors) = (2 * row + 1, &a.words[row + 1..]);
-        let factors_max = factors.iter().rev().fold(UBig::ZERO, |sum, &word| (sum << 64) + builder.max(word));
-        let max = &cross.max + ((factors_max * builder.max(multiplier)) << (64 * column));
+        let factors_max =
+            factors.iter().rev().fold(UBig::ZERO, |sum, &word| (sum << builder.bits()) + builder.max(word));
+        let max = &cross.max + ((factors_max * builder.max(multiplier)) << (builder.bits() * column));
         let mut terms = Terms::default();
         terms.row(builder, column, multiplier, factors);
         cross = accumulate(builder, "t", &cross.words, terms, max);
@@ -111,6 +112,8 @@ fn doubled(builder: &mut Builder, x: &Number) -> Vec<Operand> {
     let below = std::iter::once(ZERO).chain(x.words.iter().copied());
     below
         .enumerate()
-        .map(|(index, low)| builder.funnel(&format!("twice{index}"), low, x.word(index), 63))
+        .map(|(index, low)| {
+            builder.funnel(&format!("twice{index}"), low, x.word(index), builder.size().bits() - 1)
+        })
         .collect()
 }

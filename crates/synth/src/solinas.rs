@@ -6,6 +6,7 @@
 
 use dashu_int::UBig;
 use dashu_int::ops::BitTest;
+use limbsmith_ir::WordSize;
 use limbsmith_ir::kernel::Operand;
 
 use crate::builder::Builder;
@@ -43,14 +44,15 @@ pub struct Shape {
     pub above: bool,
     /// The number of words of the prime.
     limbs: usize,
+    size: WordSize,
 }
 
 impl Shape {
     /// The ways to write `prime` in which c has at most three quarters of the bits.
-    pub fn all(prime: &UBig) -> impl Iterator<Item = Self> {
-        let (bits, limbs) = (prime.bit_len(), word_len(prime));
-        let below = Self { k: bits, c: power_of_two(bits) - prime, above: false, limbs };
-        let above = Self { k: bits - 1, c: prime - power_of_two(bits - 1), above: true, limbs };
+    pub fn all(size: WordSize, prime: &UBig) -> impl Iterator<Item = Self> {
+        let (bits, limbs) = (prime.bit_len(), word_len(size, prime));
+        let below = Self { k: bits, c: power_of_two(bits) - prime, above: false, limbs, size };
+        let above = Self { k: bits - 1, c: prime - power_of_two(bits - 1), above: true, limbs, size };
         [below, above].into_iter().filter(|shape| 4 * shape.c.bit_len() <= 3 * shape.k)
     }
 
@@ -69,7 +71,7 @@ impl Shape {
             if x.max <= *target {
                 return Some(x);
             }
-            let excess_fits_a_word = x.max.bit_len() <= self.k + 64;
+            let excess_fits_a_word = x.max.bit_len() <= self.k + builder.bits();
             x = if self.fills_words() && &x.max + &self.c < power_of_two(self.k + 1) {
                 self.fold_last_carry(builder, &x)
             } else if cut == Cut::Bit || excess_fits_a_word {
@@ -84,7 +86,7 @@ impl Shape {
     }
 
     fn spare_bits(&self) -> usize {
-        64 * self.limbs - self.k
+        self.size.bits() as usize * self.limbs - self.k
     }
 
     /// What a unit of the first word beyond the limbs is worth, up to sign.
@@ -95,7 +97,7 @@ impl Shape {
     /// An estimate needs spare bits to absorb its error. It saves a carry through all limbs, but delays
     /// the sweep, which up to four limbs costs more.
     fn estimate_pays(&self) -> bool {
-        !self.fills_words() && word_len(&self.word_factor()) == 1 && self.limbs > 4
+        !self.fills_words() && word_len(self.size, &self.word_factor()) == 1 && self.limbs > 4
     }
 
     fn fold_at_k(&self, builder: &mut Builder, x: &Number) -> Number {
@@ -108,49 +110,56 @@ impl Shape {
     /// Folds the upper words. With a long c, it takes only those that the fold itself would not reach.
     fn fold_words(&self, builder: &mut Builder, x: &Number) -> Number {
         let factor = self.word_factor();
-        let reach = (x.max.bit_len() + factor.bit_len()) / 64 - self.limbs;
+        let reach = (x.max.bit_len() + factor.bit_len()) / builder.bits() - self.limbs;
         let first = reach.clamp(self.limbs, x.words.len() - 1);
-        let first = if word_len(&factor) == 1 { self.limbs } else { first };
+        let first = if word_len(builder.size(), &factor) == 1 { self.limbs } else { first };
         builder.comment(format!(
             "Fold the words from t[{first}] up: 2^{} = {}",
-            64 * self.limbs,
+            builder.bits() * self.limbs,
             show(&factor)
         ));
-        let (low, high) = (x.low(builder, 64 * first), x.high(builder, "t", 64 * first));
+        let (low, high) =
+            (x.low(builder, builder.bits() * first), x.high(builder, "t", builder.bits() * first));
         multiply_add(builder, &low, first - self.limbs, &high, &factor)
     }
 
     /// Folds the upper words and, in the same sweep, what the topmost of them sends beyond bit k.
     fn fold_with_estimate(&self, builder: &mut Builder, x: &Number) -> Number {
-        let (top, factor) = (self.limbs - 1, Number::constant(&self.word_factor()));
+        let (top, factor) = (self.limbs - 1, Number::constant(builder.size(), &self.word_factor()));
         let last = x.words.len() - 1;
         let column = (last - self.limbs).min(top);
-        builder.comment(format!("Fold the top word first: 2^{} = {}", 64 * self.limbs, show(&factor.max)));
-        let leading = x.high(builder, "t", 64 * (self.limbs + column));
-        let leading = multiply_add(builder, &Number::constant(&UBig::ZERO), 0, &leading, &factor.max);
-        let landed = leading.low(builder, 64 * (top - column));
-        let overhang = leading.high(builder, "t", 64 * (top - column));
-        let head = Number::new(builder, vec![x.word(top)], ones(64));
+        builder.comment(format!(
+            "Fold the top word first: 2^{} = {}",
+            builder.bits() * self.limbs,
+            show(&factor.max)
+        ));
+        let leading = x.high(builder, "t", builder.bits() * (self.limbs + column));
+        let leading = multiply_add(builder, &Number::ZERO, 0, &leading, &factor.max);
+        let landed = leading.low(builder, builder.bits() * (top - column));
+        let overhang = leading.high(builder, "t", builder.bits() * (top - column));
+        let head = Number::new(builder, vec![x.word(top)], ones(builder.bits()));
         let head = sum::add(builder, "head", &head, &overhang);
-        let over = head.high(builder, "over", self.k - 64 * top);
-        let head = head.low(builder, self.k - 64 * top);
+        let over = head.high(builder, "over", self.k - builder.bits() * top);
+        let head = head.low(builder, self.k - builder.bits() * top);
 
         builder.comment(format!("Fold the other upper words, and the bits from 2^{} up", self.k));
         let mut terms = Terms::default();
         terms.row(builder, 0, factor.word(0), &x.words[self.limbs..self.limbs + column]);
         terms.words(column, &landed.words);
         over.words.iter().enumerate().for_each(|(index, &word)| {
-            terms.row(builder, index, word, &Number::constant(&self.c).words);
+            terms.row(builder, index, word, &Number::constant(builder.size(), &self.c).words);
         });
         let base = [&x.words[..top], &head.words[..]].concat();
-        let max = ones(self.k) + ones(64 * column) * factor.max + (landed.max << (64 * column));
+        let max = ones(self.k)
+            + ones(builder.bits() * column) * factor.max
+            + (landed.max << (builder.bits() * column));
         accumulate(builder, "t", &base, terms, max + over.max * &self.c)
     }
 
     /// Folds a carry that is set only if the words below it are small, so that it cannot travel far.
     fn fold_last_carry(&self, builder: &mut Builder, x: &Number) -> Number {
         builder.comment(format!("Fold the last carry; if it is set, there is room for {}", show(&self.c)));
-        let reach = word_len(&(&x.max - power_of_two(self.k) + &self.c));
+        let reach = word_len(builder.size(), &(&x.max - power_of_two(self.k) + &self.c));
         let carry = builder.low_bit("carry", x.word(self.limbs));
         let correction = masked(builder, Some(carry), &self.c);
         let (mut words, _) = add_words(builder, "r", &x.words, &correction, reach);
@@ -181,21 +190,26 @@ impl Shape {
 
 /// `constant - x`, for an `x` that is no larger.
 fn subtract_from(builder: &mut Builder, constant: &UBig, x: &Number) -> Number {
-    let (words, _) =
-        sub_words(builder, "rest", &Number::constant(constant).words, &x.words, word_len(constant));
+    let (words, _) = sub_words(
+        builder,
+        "rest",
+        &Number::constant(builder.size(), constant).words,
+        &x.words,
+        word_len(builder.size(), constant),
+    );
     Number::new(builder, words, constant.clone())
 }
 
-/// `base + x · factor · 2^(64 · column)`.
+/// `base + x · factor · 2^(w · column)`.
 fn multiply_add(builder: &mut Builder, base: &Number, column: usize, x: &Number, factor: &UBig) -> Number {
-    let limbs = Number::constant(factor).words;
+    let limbs = Number::constant(builder.size(), factor).words;
     let mut terms = Terms::default();
     match x.words[..] {
         [Operand::Bit(bit)] => terms.words(column, &masked(builder, Some(bit), factor)),
         [word] => terms.row(builder, column, word, &limbs),
         _ => (0..limbs.len()).for_each(|index| terms.row(builder, column + index, limbs[index], &x.words)),
     }
-    accumulate(builder, "t", &base.words, terms, &base.max + ((&x.max * factor) << (64 * column)))
+    accumulate(builder, "t", &base.words, terms, &base.max + ((&x.max * factor) << (builder.bits() * column)))
 }
 
 /// A constant as a comment or a summary shows it.

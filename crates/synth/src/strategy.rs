@@ -2,7 +2,7 @@
 
 use dashu_int::UBig;
 use limbsmith_ir::kernel::Buffer;
-use limbsmith_ir::{Kernel, Layout, Limb, Operation};
+use limbsmith_ir::{Kernel, Layout, Limb, Operation, WordSize};
 
 use crate::builder::{Builder, Style};
 use crate::montgomery::{self, Reducer};
@@ -36,18 +36,22 @@ pub struct Strategy {
 
 impl Strategy {
     /// Keeps elements below `2p` if `lazy` is set and the limbs have room, and otherwise below p.
-    pub fn new(prime: &UBig, reduction: Reduction, lazy: bool) -> Self {
-        let len = word_len(prime);
+    pub fn new(word: WordSize, prime: &UBig, reduction: Reduction, lazy: bool) -> Self {
+        let (bits, len) = (word.bits(), word_len(word, prime));
         let max_sum = match &reduction {
-            Reduction::Solinas(shape, _) if shape.fills_words() => ones(64 * len),
-            _ if lazy && word_len(&(prime << 1)) == len => (prime << 1) - UBig::ONE,
+            Reduction::Solinas(shape, _) if shape.fills_words() => ones(bits as usize * len),
+            _ if lazy && word_len(word, &(prime << 1)) == len => (prime << 1) - UBig::ONE,
             _ => prime - UBig::ONE,
         };
-        let limbs = (0..len).map(|index| Limb { shift: 64 * index as u32, max: word_max(&max_sum, index) });
+        let limbs =
+            (0..len).map(|index| Limb { shift: bits * index as u32, max: word_max(word, &max_sum, index) });
         let limbs = limbs.collect();
         let montgomery_bits =
-            if matches!(reduction, Reduction::Montgomery { .. }) { 64 * len as u32 } else { 0 };
-        Self { layout: Layout { prime: prime.clone(), limbs, max_sum, montgomery_bits }, reduction }
+            if matches!(reduction, Reduction::Montgomery { .. }) { bits * len as u32 } else { 0 };
+        Self {
+            layout: Layout { prime: prime.clone(), word, limbs, max_sum, montgomery_bits, loose_max: None },
+            reduction,
+        }
     }
 
     /// The modulus.
@@ -83,14 +87,17 @@ impl Strategy {
         let a = self.load(&mut builder, 1);
         let folds = matches!(self.reduction, Reduction::Solinas(..));
         let rows = match operation {
-            Operation::Mul => Some(product::rows(&a, &self.load(&mut builder, 2))),
+            Operation::Mul => {
+                let b = self.load(&mut builder, 2);
+                Some(product::rows(&builder, &a, &b))
+            }
             // Doubling first pays if it lets rounds interleave, or spares a compiler a long carry chain.
             _ if folds && style == Style::Machine => None,
             _ => product::square_rows(&mut builder, &a),
         };
         let reduced = match &self.reduction {
             &Reduction::Montgomery { scaled_rounds } => {
-                let reducer = Reducer::new(self.prime(), scaled_rounds);
+                let reducer = Reducer::new(self.layout.word, self.prime(), scaled_rounds);
                 match rows {
                     Some(rows) => reducer.interleave(&mut builder, &rows),
                     None => {

@@ -1,4 +1,4 @@
-//! Adds up words and word products that lie in columns of weight 2^64.
+//! Adds up words and word products that lie in columns of weight 2^w.
 //!
 //! A sweep goes from the lowest column to the highest and takes at most three words from each, so that
 //! at most two carries are open at a time. What does not fit waits for the next sweep.
@@ -41,10 +41,10 @@ impl Terms {
     pub fn product(&mut self, builder: &mut Builder, column: usize, a: Operand, b: Operand) {
         match (a, b) {
             (Operand::Const(a), Operand::Const(b)) => {
-                self.words(column, &Number::constant(&(UBig::from(a) * b)).words);
+                self.words(column, &Number::constant(builder.size(), &(UBig::from(a) * b)).words);
             }
             (x, Operand::Const(factor)) | (Operand::Const(factor), x)
-                if builder.max(x).checked_mul(factor).is_some() =>
+                if builder.fitting(u128::from(builder.max(x)) * u128::from(factor)).is_some() =>
             {
                 self.words(column, &[builder.mul_low("scaled", x, factor)]);
             }
@@ -67,7 +67,12 @@ impl Terms {
             match factor {
                 Operand::Const(power @ 2..) if power.is_power_of_two() && shifts => {
                     let low = builder.mul_low("lo", multiplier, power);
-                    let high = builder.funnel("hi", multiplier, ZERO, 64 - power.trailing_zeros());
+                    let high = builder.funnel(
+                        "hi",
+                        multiplier,
+                        ZERO,
+                        builder.size().bits() - power.trailing_zeros(),
+                    );
                     self.words(column, &[low, high]);
                 }
                 _ => self.product(builder, column, multiplier, factor),
@@ -85,7 +90,7 @@ impl Terms {
 
 /// `base + terms`, which the caller knows to be at most `max`. Its words are called `name`.
 pub fn accumulate(builder: &mut Builder, name: &str, base: &[Operand], terms: Terms, max: UBig) -> Number {
-    let len = word_len(&max);
+    let len = word_len(builder.size(), &max);
     let (mut words, mut columns) = (base.to_vec(), terms.columns);
     words.resize(len, ZERO);
     columns.resize(len, Vec::new());
@@ -161,7 +166,7 @@ impl Sweep<'_> {
     /// runs on through the columns above.
     fn absorb_spare_carries(&mut self, name: &str, ready: &mut Vec<Operand>, products: usize, above: usize) {
         while self.carries.len() >= (ready.len() + products).max(2) {
-            match ready.iter().rposition(|&word| self.builder.max(word) < u64::MAX) {
+            match ready.iter().rposition(|&word| self.builder.max(word) < self.builder.full()) {
                 Some(roomy) => {
                     let carry = self.carries.remove(0);
                     ready[roomy] = self.builder.add(name, ready[roomy], ZERO, Some(carry)).0;

@@ -116,6 +116,7 @@ fn check_call(layout: &Layout, operation: Operation, kernel: &Kernel, a: &UBig, 
             run(kernel, &mut arguments);
             assert_eq!(arguments[1..], if flag { [y, x] } else { [x, y] }, "{}", context());
         }
+        _ => unreachable!("full words have no loose form"),
     }
 }
 
@@ -145,7 +146,7 @@ fn assert_distinct_names(kernel: &Kernel) {
 
 /// The plan in each representation that accepts `prime`.
 fn plans(prime: &UBig) -> impl Iterator<Item = Plan> {
-    let plan = |repr| field(prime, &Options { repr });
+    let plan = |repr| field(prime, &Options { repr, ..Options::default() });
     [plan(Repr::Montgomery).expect("Montgomery form always works")].into_iter().chain(plan(Repr::Saturated))
 }
 
@@ -241,7 +242,7 @@ fn the_shape_decides_the_representation() {
 
 #[test]
 fn unusable_requests_are_refused() {
-    let refusal = |prime: UBig, repr| field(&prime, &Options { repr }).unwrap_err();
+    let refusal = |prime: UBig, repr| field(&prime, &Options { repr, ..Options::default() }).unwrap_err();
     for modulus in [0u8, 1, 2, 100] {
         assert_eq!(refusal(modulus.into(), Repr::Auto), Error::NotOdd);
     }

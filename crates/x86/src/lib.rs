@@ -25,6 +25,9 @@ pub enum Error {
     /// It reads or writes single bytes.
     #[error("{0} works on bytes, and the x86-64 back end handles only words")]
     Bytes(String),
+    /// Its words are not the processor's.
+    #[error("{0} does not work on 64-bit words")]
+    WordSize(String),
     /// Some of its arguments would be passed on the stack.
     #[error("{0} has more than six parameters")]
     TooManyParameters(String),
@@ -38,6 +41,9 @@ pub enum Error {
 ///
 /// If the kernel reads a variable before assigning it.
 pub fn compile(kernel: &Kernel, recipe: &Recipe) -> Result<Image, Error> {
+    if kernel.word != limbsmith_ir::WordSize::Bits64 {
+        return Err(Error::WordSize(kernel.name.clone()));
+    }
     let mut program = program::flatten(kernel, recipe)?;
     schedule::reorder(&mut program);
     Ok(encode::encode(&select::select(&program)))

@@ -112,6 +112,7 @@ impl Scrambler<'_> {
         body.extend((0..steps).map(|_| this.op()));
         body.extend((0..LEN).map(|index| Op::Store { to: Buffer::Param(0), index, value: this.operand() }));
         Kernel {
+            word: limbsmith_ir::WordSize::Bits64,
             name: "scrambled".to_owned(),
             params,
             locals: Vec::new(),

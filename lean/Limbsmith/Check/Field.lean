@@ -33,12 +33,17 @@ def usable : Bool := 1 < F.prime && F.unscale * 2 ^ F.montgomeryBits % F.prime =
 def valid (x : List Term) : List (Condition Term) :=
   limbRanges F.limbs x ++ [⟨sumTerm F.limbs x, .range 0 F.maxSum⟩]
 
+def loose (x : List Term) : List (Condition Term) := limbRanges F.looseLimbs x
+
 /-- Congruent to `Layout.value`. -/
 def valueTerm (x : List Term) : Term := sumTerm F.limbs x * .const F.unscale
 
 def congruent (a b : Term) : Condition Term := ⟨a - b, .multiple F.prime⟩
 
 def holds (x : List Term) (n : Term) : List (Condition Term) := F.valid x ++ [F.congruent (F.valueTerm x) n]
+
+def holdsLoosely (x : List Term) (n : Term) : List (Condition Term) :=
+  F.loose x ++ [F.congruent (F.valueTerm x) n]
 
 /-- `r` tells whether the prime divides `n`: if `r` is 0 the remainder is positive, and if 1 it is 0. -/
 def tellsZero (n r : Term) : List (Condition Term) :=
@@ -56,9 +61,12 @@ end Layout
 def Usage.claim (F : Layout) : Usage → Claim :=
   let value := F.valueTerm
   let sum := sumTerm F.limbs
-  let unary (f : Term → Term) : Claim := ⟨fun x => F.valid (x 1), fun x y _ => F.holds (y 0) (f (value (x 1)))⟩
-  let binary (f : Term → Term → Term) : Claim :=
-    ⟨fun x => F.valid (x 1) ++ F.valid (x 2), fun x y _ => F.holds (y 0) (f (value (x 1)) (value (x 2)))⟩
+  let unary (takes : List Term → List (Condition Term)) (gives : List Term → Term → List (Condition Term))
+      (f : Term → Term) : Claim :=
+    ⟨fun x => takes (x 1), fun x y _ => gives (y 0) (f (value (x 1)))⟩
+  let binary (takes : List Term → List (Condition Term)) (gives : List Term → Term → List (Condition Term))
+      (f : Term → Term → Term) : Claim :=
+    ⟨fun x => takes (x 1) ++ takes (x 2), fun x y _ => gives (y 0) (f (value (x 1)) (value (x 2)))⟩
   fun
   | .ordinary .zero => ⟨fun _ => [], fun _ y _ => F.holds (y 0) 0⟩
   | .ordinary .one => ⟨fun _ => [], fun _ y _ => F.holds (y 0) 1⟩
@@ -68,11 +76,18 @@ def Usage.claim (F : Layout) : Usage → Claim :=
   | .ordinary (.toBytes order) =>
     ⟨fun x => F.valid (x 1), fun x y _ =>
       [⟨order.term (y 0), .range 0 (F.prime - 1)⟩, F.congruent (order.term (y 0)) (value (x 1))]⟩
-  | .ordinary .add => binary (· + ·)
-  | .ordinary .sub => binary (· - ·)
-  | .ordinary .mul => binary (· * ·)
-  | .ordinary .neg => unary (0 - ·)
-  | .ordinary .square => unary fun a => a * a
+  | .ordinary .add => binary F.valid F.holds (· + ·)
+  | .ordinary .sub => binary F.valid F.holds (· - ·)
+  | .ordinary .mul => binary F.valid F.holds (· * ·)
+  | .ordinary .neg => unary F.valid F.holds (0 - ·)
+  | .ordinary .square => unary F.valid F.holds fun a => a * a
+  | .ordinary .relax => unary F.valid F.holdsLoosely fun a => a
+  | .ordinary .addLoose => binary F.valid F.holdsLoosely (· + ·)
+  | .ordinary .subLoose => binary F.valid F.holdsLoosely (· - ·)
+  | .ordinary .negLoose => unary F.valid F.holdsLoosely (0 - ·)
+  | .ordinary .carry => unary F.loose F.holds fun a => a
+  | .ordinary .mulLoose => binary F.loose F.holds (· * ·)
+  | .ordinary .squareLoose => unary F.loose F.holds fun a => a * a
   | .ordinary .half =>
     ⟨fun x => F.valid (x 1), fun x y _ => F.valid (y 0) ++ [F.congruent (2 * value (y 0)) (value (x 1))]⟩
   | .ordinary .equal =>

@@ -16,7 +16,7 @@ def Fact.scale (c : Int) (f : Fact) : Fact :=
 def Fact.sum (fs : List Fact) : Fact :=
   ⟨Poly.sum (fs.map (·.poly)), (fs.map (·.low)).sum, (fs.map (·.high)).sum⟩
 
-def wordMax : Int := 2 ^ 64 - 1
+def ones (width : Nat) : Int := (2 ^ width : Nat) - 1
 
 /-! Only products can grow faster than a certificate's length. These limits are far above what proofs
 need, and keep a damaged certificate from exhausting memory. -/
@@ -78,11 +78,12 @@ def divides (k : Knowledge) (a d : Nat) (q r : Poly) (equation range : Reason) :
   (k.values.get a).any fun p => k.shows equation ((p.sub (q.scale d)).sub r) 0 0 && k.shows range r 0 (d - 1)
 
 /-- The and of nodes `x` and `y`, if `x` is all ones or all zeros as `bit` says. -/
-def masked (k : Knowledge) (x y : Nat) (bit : Poly) (equation bitRange wordRange : Reason) : Option Poly := do
+def masked (k : Knowledge) (width x y : Nat) (bit : Poly) (equation bitRange wordRange : Reason) :
+    Option Poly := do
   let mask ← k.values.get x
   let word ← k.values.get y
-  if k.shows equation (mask.sub (bit.scale wordMax)) 0 0 && k.shows bitRange bit 0 1 &&
-    k.shows wordRange word 0 wordMax then bit.modestProduct word else none
+  if k.shows equation (mask.sub (bit.scale (ones width))) 0 0 && k.shows bitRange bit 0 1 &&
+    k.shows wordRange word 0 (ones width) && width ≤ 64 then bit.modestProduct word else none
 
 end Knowledge
 
@@ -107,17 +108,18 @@ def Rule.apply (cx : Context) (k : Knowledge) : Rule → Option Finding
     | _ => none
   | .replace n value equation => do
     if k.shows equation ((← k.values.get n).sub value) 0 0 then some (.value n value) else none
-  | .mask n swapped bit equation bitRange wordRange =>
+  | .mask n width swapped bit equation bitRange wordRange =>
     match cx.nodes.get n with
     | some (.and x y) => (Finding.value n) <$>
-      if swapped then k.masked y x bit equation bitRange wordRange else k.masked x y bit equation bitRange wordRange
+      if swapped then k.masked width y x bit equation bitRange wordRange
+      else k.masked width x y bit equation bitRange wordRange
     | _ => none
-  | .andBounds n xRange yRange =>
+  | .andBounds n width xRange yRange =>
     match cx.nodes.get n with
     | some (.and a b) => do
       let (x, y, z) := (← k.values.get a, ← k.values.get b, ← k.values.get n)
-      if k.shows xRange x 0 wordMax && k.shows yRange y 0 wordMax then
-        some (.facts ([z, x.sub z, y.sub z, (x.add y).sub z].map (⟨·, 0, wordMax⟩)))
+      if k.shows xRange x 0 (ones width) && k.shows yRange y 0 (ones width) && width ≤ 64 then
+        some (.facts ([z, x.sub z, y.sub z, (x.add y).sub z].map (⟨·, 0, ones width⟩)))
       else none
     | _ => none
   | .assume i =>

@@ -14,17 +14,21 @@ private theorem add_le_and_add {bits x y : Nat} (hx : x < 2 ^ bits) (hy : y < 2 
     rw [← Nat.and_div_two] at upper
     omega
 
-theorem wordAnd_bounds {x y : Int} (hx : 0 ≤ x ∧ x ≤ 2 ^ 64 - 1) (hy : 0 ≤ y ∧ y ≤ 2 ^ 64 - 1) :
-    0 ≤ wordAnd x y ∧ wordAnd x y ≤ x ∧ wordAnd x y ≤ y ∧ x + y - wordAnd x y ≤ 2 ^ 64 - 1 := by
+theorem wordAnd_bounds {width : Nat} {x y : Int} (fits : width ≤ 64) (hx : 0 ≤ x ∧ x ≤ (2 ^ width : Nat) - 1)
+    (hy : 0 ≤ y ∧ y ≤ (2 ^ width : Nat) - 1) :
+    0 ≤ wordAnd x y ∧ wordAnd x y ≤ x ∧ wordAnd x y ≤ y ∧ x + y - wordAnd x y ≤ (2 ^ width : Nat) - 1 := by
+  have := Nat.pow_le_pow_right Nat.two_pos fits
   have := @Nat.and_le_left (x % 2 ^ 64).toNat (y % 2 ^ 64).toNat
   have := @Nat.and_le_right (x % 2 ^ 64).toNat (y % 2 ^ 64).toNat
-  have := @add_le_and_add 64 (x % 2 ^ 64).toNat (y % 2 ^ 64).toNat (by omega) (by omega)
+  have := @add_le_and_add width (x % 2 ^ 64).toNat (y % 2 ^ 64).toNat
   unfold wordAnd
+  generalize 2 ^ width = top at *
   omega
 
-theorem wordAnd_mask {bit y : Int} (hb : 0 ≤ bit ∧ bit ≤ 1) (hy : 0 ≤ y ∧ y ≤ 2 ^ 64 - 1) :
-    wordAnd ((2 ^ 64 - 1) * bit) y = bit * y := by
-  have := @wordAnd_bounds ((2 ^ 64 - 1) * bit) y (by omega) hy
+theorem wordAnd_mask {width : Nat} {bit y : Int} (fits : width ≤ 64) (hb : 0 ≤ bit ∧ bit ≤ 1)
+    (hy : 0 ≤ y ∧ y ≤ (2 ^ width : Nat) - 1) : wordAnd (((2 ^ width : Nat) - 1) * bit) y = bit * y := by
+  have := fun hx => @wordAnd_bounds width (((2 ^ width : Nat) - 1) * bit) y fits hx hy
+  generalize 2 ^ width = top at *
   obtain rfl | rfl : bit = 0 ∨ bit = 1 := by omega
   all_goals omega
 

@@ -34,11 +34,15 @@ theorem IsBit.cases (h : IsBit (x.map (·.eval ν))) :
 
 namespace Layout
 
+theorem allHold_limbRanges (limbs : List Limb) :
+    AllHold (·.eval ν) (limbRanges limbs x) ↔ WithinBounds limbs (x.map (·.eval ν)) := by
+  induction limbs generalizing x <;> cases x <;> simp [limbRanges, WithinBounds, Property.Holds, *]
+
 @[simp] theorem allHold_valid : AllHold (·.eval ν) (F.valid x) ↔ F.Valid (x.map (·.eval ν)) := by
-  have limbs (limbs : List Limb) :
-      AllHold (·.eval ν) (limbRanges limbs x) ↔ WithinBounds limbs (x.map (·.eval ν)) := by
-    induction limbs generalizing x <;> cases x <;> simp [limbRanges, WithinBounds, Property.Holds, *]
-  simp +contextual [valid, Valid, limbs, Property.Holds, weightedSum_nonneg]
+  simp +contextual [valid, Valid, allHold_limbRanges, Property.Holds, weightedSum_nonneg]
+
+@[simp] theorem allHold_loose : AllHold (·.eval ν) (F.loose x) ↔ F.Loose (x.map (·.eval ν)) :=
+  allHold_limbRanges _
 
 theorem value_eq : F.value (x.map (·.eval ν)) = (F.valueTerm x).eval ν % F.prime := by simp [value, valueTerm]
 
@@ -49,6 +53,10 @@ theorem value_eq : F.value (x.map (·.eval ν)) = (F.valueTerm x).eval ν % F.pr
 
 @[simp] theorem allHold_holds : AllHold (·.eval ν) (F.holds x n) ↔ F.Holds (x.map (·.eval ν)) (n.eval ν) := by
   simp [holds, Holds, value_eq]
+
+@[simp] theorem allHold_holdsLoosely :
+    AllHold (·.eval ν) (F.holdsLoosely x n) ↔ F.HoldsLoosely (x.map (·.eval ν)) (n.eval ν) := by
+  simp [holdsLoosely, HoldsLoosely, value_eq]
 
 theorem tellsZero_sound (h : AllHold (·.eval ν) (F.tellsZero n r)) :
     r.eval ν = if n.eval ν % F.prime = 0 then 1 else 0 := by
@@ -104,6 +112,6 @@ theorem Usage.claim_implies (usable : F.usable) (usage : Usage) : (usage.claim F
     obtain ⟨cond, bit⟩ | ⟨cond, bit⟩ := pre.1.cases <;>
       simp +contextual [pre.2, cond, bit, bitRange, Property.Holds, Holds, value_eq, Expr.select,
         Int.add_comm _ (_ - _)]
-  all_goals simp +contextual [pre, Holds, value_eq, neg_emod_emod, mul_emod_emod, emod_mul_emod]
+  all_goals simp +contextual [pre, Holds, HoldsLoosely, value_eq, neg_emod_emod, mul_emod_emod, emod_mul_emod]
 
 end Limbsmith

@@ -127,15 +127,15 @@ theorem Holds.divides {a d : Nat} {q r : Poly} {equation range : Reason} (h : k.
   simp only [Poly.eval_sub, Poly.eval_scale, h.values _ p hp] at equal
   exact (Int.ediv_emod_unique (by omega)).2 (by omega)
 
-theorem Holds.masked {x y : Nat} {bit p : Poly} {r₁ r₂ r₃ : Reason} (h : k.Holds ν ρ)
-    (found : k.masked x y bit r₁ r₂ r₃ = some p) : p.eval ρ = wordAnd (ν x) (ν y) := by
+theorem Holds.masked {width x y : Nat} {bit p : Poly} {r₁ r₂ r₃ : Reason} (h : k.Holds ν ρ)
+    (found : k.masked width x y bit r₁ r₂ r₃ = some p) : p.eval ρ = wordAnd (ν x) (ν y) := by
   simp only [Knowledge.masked, bind, Option.bind_eq_some_iff, Option.ite_none_right_eq_some,
-    Bool.and_eq_true] at found
-  obtain ⟨mask, hx, word, hy, ⟨⟨equal, isBit⟩, isWord⟩, product⟩ := found
+    Bool.and_eq_true, decide_eq_true_eq] at found
+  obtain ⟨mask, hx, word, hy, ⟨⟨⟨equal, isBit⟩, isWord⟩, fits⟩, product⟩ := found
   have equal := h.shows equal
-  simp only [Poly.eval_sub, Poly.eval_scale, h.values _ mask hx, wordMax] at equal
-  rw [show ν x = (2 ^ 64 - 1) * bit.eval ρ by omega, ← h.values _ word hy, Poly.eval_modestProduct product,
-    wordAnd_mask (h.shows isBit) (h.shows isWord)]
+  simp only [Poly.eval_sub, Poly.eval_scale, h.values _ mask hx] at equal
+  rw [show ν x = ones width * bit.eval ρ by omega, ← h.values _ word hy, Poly.eval_modestProduct product,
+    ones, wordAnd_mask fits (h.shows isBit) (h.shows isWord)]
 
 end Knowledge
 
@@ -155,7 +155,7 @@ theorem Rule.apply_holds {rule : Rule} {finding : Finding} (hcx : cx.Holds ν) (
     have := h.shows shown
     simp only [Poly.eval_sub, h.values n p hp, Finding.Holds] at *
     omega
-  case mask n _ _ _ _ _ =>
+  case mask n _ _ _ _ _ _ =>
     split at found
     next hn =>
       obtain ⟨p, masked, rfl⟩ := Option.map_eq_some_iff.1 found
@@ -164,18 +164,19 @@ theorem Rule.apply_holds {rule : Rule} {finding : Finding} (hcx : cx.Holds ν) (
       · rw [h.masked masked, wordAnd_comm]
       · exact h.masked masked
     contradiction
-  case andBounds n _ _ =>
+  case andBounds n width _ _ =>
     split at found
     next hn =>
       simp only [Option.bind_eq_some_iff, Option.ite_none_right_eq_some, Bool.and_eq_true,
         Option.some.injEq] at found
-      obtain ⟨x, hx, y, hy, z, hz, ⟨xWord, yWord⟩, rfl⟩ := found
+      obtain ⟨x, hx, y, hy, z, hz, ⟨⟨xWord, yWord⟩, fits⟩, rfl⟩ := found
       have and : z.eval ρ = wordAnd (x.eval ρ) (y.eval ρ) := by
         rw [h.values _ x hx, h.values _ y hy, h.values _ z hz, hcx.nodes n _ hn, Node.eval]
       have xWord := h.shows xWord
       have yWord := h.shows yWord
-      have := wordAnd_bounds xWord yWord
-      simp [Finding.Holds, Fact.Holds, wordMax] at xWord yWord ⊢
+      have := wordAnd_bounds (of_decide_eq_true fits) xWord yWord
+      rw [← ones] at this
+      simp [Finding.Holds, Fact.Holds]
       omega
     contradiction
   case assume i =>

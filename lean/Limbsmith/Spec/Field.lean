@@ -3,7 +3,10 @@ import Limbsmith.Spec.Contract
 
 All operations share one invariant, `Layout.Valid`, and one value function, `Layout.value`. Decoding
 establishes the invariant, arithmetic keeps it, and encoding reads the value, so any sequence of calls
-computes in the integers modulo the prime. No contract needs the modulus to be prime. -/
+computes in the integers modulo the prime. No contract needs the modulus to be prime.
+
+Limbs with bits to spare can also hold `Layout.Loose` elements, whose carries have been put off. They have
+the same value function, and only the operations that say so take or give them. -/
 namespace Limbsmith
 
 structure Limb where
@@ -14,9 +17,12 @@ structure Limb where
 cannot make a contract say something false, only make it impossible to meet. -/
 structure Layout where
   prime : Nat
+  wordBytes : Nat := 8
   limbs : List Limb
   maxSum : Nat
   montgomeryBits : Nat
+  /-- The largest value of each limb of a loose element. -/
+  looseMax : List Nat := []
 
 def weightedSum : List Limb → List Int → Int
   | limb :: limbs, x :: xs => x * (2 ^ limb.shift : Nat) + weightedSum limbs xs
@@ -36,11 +42,17 @@ def byteCount : Nat := F.prime.log2 / 8 + 1
 
 def Valid (x : List Int) : Prop := WithinBounds F.limbs x ∧ weightedSum F.limbs x ≤ F.maxSum
 
+def looseLimbs : List Limb := F.limbs.zipWith (fun limb max => { limb with max }) F.looseMax
+
+def Loose (x : List Int) : Prop := WithinBounds F.looseLimbs x
+
 /-- The residue, in `0 .. prime - 1`, that an element stands for. -/
 def value (x : List Int) : Int := weightedSum F.limbs x * F.unscale % F.prime
 
 /-- `x` is a valid element that stands for `n`. -/
 def Holds (x : List Int) (n : Int) : Prop := F.Valid x ∧ F.value x = n % F.prime
+
+def HoldsLoosely (x : List Int) (n : Int) : Prop := F.Loose x ∧ F.value x = n % F.prime
 
 end Layout
 
@@ -60,6 +72,7 @@ inductive Operation where
   | fromBytes (order : ByteOrder) | fromBytesWide (order : ByteOrder) | toBytes (order : ByteOrder)
   | add | sub | mul | neg | square | half
   | equal | isZero | select | swap
+  | relax | addLoose | subLoose | negLoose | carry | mulLoose | squareLoose
 
 /-- One way to call an operation. `swap` writes two buffers, so passing it the same one twice has a
 contract of its own. -/
@@ -76,19 +89,19 @@ def IsBit (cond : List Int) : Prop := cond = [0] ∨ cond = [1]
 /-- In `pre` and `post`, `x i` is parameter `i` before the call, `y i` is the same after it, and `r` is the
 result. -/
 def Usage.contract (F : Layout) : Usage → Contract :=
-  let element := Param.buffer 8 F.limbs.length
+  let element := Param.buffer F.wordBytes F.limbs.length
   let bytes := Param.buffer 1
   let cond := Param.word 32 (secret := true)
   let constant (n : Int) : Contract :=
     { params := [element .output], returns := false, pre := fun _ => True
       post := fun _ y _ => F.Holds (y 0) n }
-  let unary (f : Int → Int) : Contract :=
-    { params := [element .output, element .input], returns := false, pre := fun x => F.Valid (x 1)
-      post := fun x y _ => F.Holds (y 0) (f (F.value (x 1))) }
-  let binary (f : Int → Int → Int) : Contract :=
+  let unary (takes : List Int → Prop) (gives : List Int → Int → Prop) (f : Int → Int) : Contract :=
+    { params := [element .output, element .input], returns := false, pre := fun x => takes (x 1)
+      post := fun x y _ => gives (y 0) (f (F.value (x 1))) }
+  let binary (takes : List Int → Prop) (gives : List Int → Int → Prop) (f : Int → Int → Int) : Contract :=
     { params := [element .output, element .input, element .input], returns := false
-      pre := fun x => F.Valid (x 1) ∧ F.Valid (x 2)
-      post := fun x y _ => F.Holds (y 0) (f (F.value (x 1)) (F.value (x 2))) }
+      pre := fun x => takes (x 1) ∧ takes (x 2)
+      post := fun x y _ => gives (y 0) (f (F.value (x 1)) (F.value (x 2))) }
   fun
   | .ordinary .zero => constant 0
   | .ordinary .one => constant 1
@@ -102,11 +115,18 @@ def Usage.contract (F : Layout) : Usage → Contract :=
   | .ordinary (.toBytes order) =>
     { params := [bytes F.byteCount .output, element .input], returns := false, pre := fun x => F.Valid (x 1)
       post := fun x y _ => order.decode (y 0) = F.value (x 1) }
-  | .ordinary .add => binary (· + ·)
-  | .ordinary .sub => binary (· - ·)
-  | .ordinary .mul => binary (· * ·)
-  | .ordinary .neg => unary (- ·)
-  | .ordinary .square => unary fun a => a * a
+  | .ordinary .add => binary F.Valid F.Holds (· + ·)
+  | .ordinary .sub => binary F.Valid F.Holds (· - ·)
+  | .ordinary .mul => binary F.Valid F.Holds (· * ·)
+  | .ordinary .neg => unary F.Valid F.Holds (- ·)
+  | .ordinary .square => unary F.Valid F.Holds fun a => a * a
+  | .ordinary .relax => unary F.Valid F.HoldsLoosely fun a => a
+  | .ordinary .addLoose => binary F.Valid F.HoldsLoosely (· + ·)
+  | .ordinary .subLoose => binary F.Valid F.HoldsLoosely (· - ·)
+  | .ordinary .negLoose => unary F.Valid F.HoldsLoosely (- ·)
+  | .ordinary .carry => unary F.Loose F.Holds fun a => a
+  | .ordinary .mulLoose => binary F.Loose F.Holds (· * ·)
+  | .ordinary .squareLoose => unary F.Loose F.Holds fun a => a * a
   | .ordinary .half =>
     { params := [element .output, element .input], returns := false, pre := fun x => F.Valid (x 1)
       post := fun x y _ => F.Valid (y 0) ∧ 2 * F.value (y 0) % F.prime = F.value (x 1) }

@@ -1,12 +1,12 @@
 import Limbsmith.Spec.Field
 /-! # Portable kernels
 
-Programs on 64-bit words without branches, which the printers turn into source code. A variable that is
+Programs on words without branches, which the printers turn into source code. A variable that is
 read before it is assigned holds an arbitrary value. Mirrors `crates/ir/src/kernel.rs`. -/
 namespace Limbsmith.Kernel
 
 inductive Operand where
-  | word (n : Nat) | bit (n : Nat) | const (value : UInt64)
+  | word (n : Nat) | bit (n : Nat) | const (value : Nat)
 
 inductive Buffer where
   | param (n : Nat) | localArray (n : Nat)
@@ -45,6 +45,8 @@ structure Function where
 end Kernel
 
 structure Kernel where
+  /-- 4 or 8. -/
+  wordBytes : Nat := 8
   helpers : List Kernel.Function
   main : Kernel.Function
   /-- The bit of `main` that is returned. -/
@@ -59,6 +61,7 @@ inductive Target where
   | array (call : List Nat) (n length : Nat)
 
 structure Scope where
+  wordBytes : Nat
   call : List Nat
   params : List Target
   arrays : List Nat
@@ -75,10 +78,10 @@ def argument (param : Nat) : Option (Expr Loc) :=
   | some (.argument n) => some (.var (.reg n))
   | _ => none
 
-def operand : Operand → Expr Loc
-  | .word n => .var (.word scope.call n)
-  | .bit n => .var (.bit scope.call n)
-  | .const c => .const c.toNat
+def operand : Operand → Option (Expr Loc)
+  | .word n => some (.var (.word scope.call n))
+  | .bit n => some (.var (.bit scope.call n))
+  | .const c => if c < 256 ^ scope.wordBytes then some (.const c) else none
 
 end Scope
 
@@ -91,63 +94,68 @@ def byteOffsets (offset count : Nat) : ByteOrder → List Nat
 
 /-- The statements of one operation, or `none` if it is ill-formed. `enter` gives those of a helper. -/
 def Op.meaning (scope : Scope) (enter : Nat → List Target → Option (List Stmt)) : Op → Option (List Stmt) :=
+  let size := scope.wordBytes
+  let w := 8 * size
   let val := scope.operand
-  let bitIn (bit : Option Nat) : Expr Loc := bit.elim 0 fun n => val (.bit n)
+  let bitIn (bit : Option Nat) : Expr Loc := bit.elim 0 fun n => Loc.bit scope.call n
   let setWord (dst : Option Nat) e := dst.toList.map fun n => Stmt.set (.word scope.call n) e
   let setBit (dst : Option Nat) e := dst.toList.map fun n => Stmt.set (.bit scope.call n) e
   let within (low n high : Nat) (stmts : List Stmt) := if low ≤ n ∧ n ≤ high then some stmts else none
   let total := Loc.temp 0
   let byte := Loc.temp 1
   let t : Expr Loc := total
-  fun
-  | .load dst buffer i => scope.target buffer >>= fun
-    | .argument n => some [.load (.word scope.call dst) 8 (offsetBy (Loc.reg n) (8 * i))]
+  fun op => do match op with
+  | .load dst buffer i => match ← scope.target buffer with
+    | .argument n => return [.load (.word scope.call dst) size (offsetBy (Loc.reg n) (size * i))]
     | .array owner n length => within 1 (i + 1) length (setWord dst (Loc.cell owner n i))
-  | .store buffer i value => scope.target buffer >>= fun
-    | .argument n => some [.store 8 (offsetBy (Loc.reg n) (8 * i)) (val value)]
-    | .array owner n length => within 1 (i + 1) length [.set (.cell owner n i) (val value)]
-  | .loadBytes dst param offset count order => scope.argument param >>= fun pointer =>
-    within 1 count 8 <| .set total 0 ::
+  | .store buffer i value => match ← scope.target buffer with
+    | .argument n => return [.store size (offsetBy (Loc.reg n) (size * i)) (← val value)]
+    | .array owner n length => within 1 (i + 1) length [.set (.cell owner n i) (← val value)]
+  | .loadBytes dst param offset count order =>
+    let pointer ← scope.argument param
+    within 1 count size <| .set total 0 ::
       ((byteOffsets offset count order).zipIdx.flatMap fun (k, i) =>
         [.load byte 1 (offsetBy pointer k), .set total (t + (Expr.var byte).shift (8 * i))]) ++ setWord dst t
-  | .storeBytes param offset count order value => scope.argument param >>= fun pointer =>
-    within 1 count 8 <| .set total (val value) ::
+  | .storeBytes param offset count order value =>
+    let pointer ← scope.argument param
+    within 1 count size <| .set total (← val value) ::
       (byteOffsets offset count order).flatMap fun k => [.store 1 (offsetBy pointer k) t, .set total (t.high 8)]
-  | .condition dst param => (scope.argument param).map fun arg => setBit dst ((arg.low 32).low 1)
+  | .condition dst param => return setBit dst (((← scope.argument param).low 32).low 1)
   | .add sum carry a b carryIn =>
-    some (.set total (val a + val b + bitIn carryIn) :: setWord sum (t.low 64) ++ setBit carry (t.high 64))
+    return .set total ((← val a) + (← val b) + bitIn carryIn) :: setWord sum (t.low w) ++ setBit carry (t.high w)
   | .sub difference borrow a b borrowIn =>
-    some (.set total (val a - val b - bitIn borrowIn) ::
-      setWord difference (t.low 64) ++ setBit borrow (0 - t.high 64))
+    return .set total ((← val a) - (← val b) - bitIn borrowIn) ::
+      setWord difference (t.low w) ++ setBit borrow (0 - t.high w)
   | .mul low high a b addends =>
-    within 0 addends.length 2 <| .set total (addends.foldl (· + val ·) (val a * val b)) ::
-      setWord low (t.low 64) ++ setWord high (t.high 64)
-  | .shiftLeft dst a bits => within 1 bits 63 (setWord dst (((val a).shift bits).low 64))
-  | .shiftRight dst a bits => within 1 bits 63 (setWord dst ((val a).high bits))
-  | .funnel dst low high bits => within 1 bits 63 (setWord dst (.funnel (val low) (val high) 64 bits))
-  | .logic dst .and a b => some (setWord dst ((val a).and (val b)))
-  | .logic dst .or a b => some (setWord dst ((val a).or (val b)))
-  | .logic dst .xor a b => some (setWord dst ((val a).xor (val b)))
-  | .not dst a => some (setWord dst ((val a).not 64))
-  | .mask dst bit => some (setWord dst (.const (2 ^ 64 - 1) * val (.bit bit)))
-  | .select dst cond ifSet ifClear => some (setWord dst (.select (val (.bit cond)) (val ifSet) (val ifClear)))
-  | .testBit dst a index => within 0 index 63 (setBit dst ((val a).bit 64 index))
-  | .isZero dst a => some (setBit dst ((val a).isZero 64))
-  | .call helper args => args.mapM scope.target >>= enter helper
+    within 0 addends.length 2 <| .set total ((← addends.mapM val).foldl (· + ·) ((← val a) * (← val b))) ::
+      setWord low (t.low w) ++ setWord high (t.high w)
+  | .shiftLeft dst a bits => within 1 bits (w - 1) (setWord dst (((← val a).shift bits).low w))
+  | .shiftRight dst a bits => within 1 bits (w - 1) (setWord dst ((← val a).high bits))
+  | .funnel dst low high bits => within 1 bits (w - 1) (setWord dst (.funnel (← val low) (← val high) w bits))
+  | .logic dst .and a b => return setWord dst ((← val a).and (← val b))
+  | .logic dst .or a b => return setWord dst ((← val a).or (← val b))
+  | .logic dst .xor a b => return setWord dst ((← val a).xor (← val b))
+  | .not dst a => return setWord dst ((← val a).not w)
+  | .mask dst bit => return setWord dst (.const (2 ^ w - 1) * bitIn bit)
+  | .select dst cond ifSet ifClear => return setWord dst (.select (bitIn cond) (← val ifSet) (← val ifClear))
+  | .testBit dst a index => within 0 index (w - 1) (setBit dst ((← val a).bit w index))
+  | .isZero dst a => return setBit dst ((← val a).isZero w)
+  | .call helper args => enter helper (← args.mapM scope.target)
 
 /-- The statements of a function, with calls expanded up to some depth. -/
-def Function.meaning (helpers : List Function) : (depth : Nat) → Function → (call : List Nat) → List Target →
+def Function.meaning (k : Kernel) : (depth : Nat) → Function → (call : List Nat) → List Target →
     Option (List Stmt)
   | 0, _, _, _ => none
   | depth + 1, f, call, params =>
     List.flatten <$> f.body.zipIdx.mapM fun (op, position) =>
-      op.meaning ⟨call, params, f.arrays⟩ fun n args =>
-        helpers[n]? >>= fun helper => meaning helpers depth helper (position :: call) args
+      op.meaning ⟨k.wordBytes, call, params, f.arrays⟩ fun n args =>
+        k.helpers[n]? >>= fun helper => meaning k depth helper (position :: call) args
 
 def call (c : Contract) : Call := { params := c.params, argument := .reg, result := .temp 0 }
 
 def meaning (k : Kernel) (c : Contract) : Option (List Stmt) :=
-  (k.main.meaning k.helpers (k.helpers.length + 1) [] ((List.range c.params.length).map .argument)).map
+  if k.wordBytes ≠ 4 ∧ k.wordBytes ≠ 8 then none else
+  (k.main.meaning k (k.helpers.length + 1) [] ((List.range c.params.length).map .argument)).map
     (· ++ [k.result.elim (.forget (call c).result) fun n => .set (call c).result (Loc.bit [] n)])
 
 /-- The kernel is well-formed. From every state that the contract allows it runs without a fault to one

@@ -1,7 +1,8 @@
 import Limbsmith.Spec.Field
 /-! # The contracts in words
 
-What generated headers say. No theorem is about this text: audit it against `Field.lean`. -/
+What generated headers say. No theorem is about this text: audit it against `Field.lean`. "Valid" means
+`Layout.Loose` for a parameter whose type is that of loose elements. -/
 namespace Limbsmith
 
 structure Description where
@@ -22,18 +23,32 @@ def Layout.boundText (F : Layout) (max : Nat) : String :=
   else if max + 1 = 2 ^ (max + 1).log2 then s!"< 2^{(max + 1).log2}"
   else s!"<= {hex max}"
 
+/-- The bounds of the limbs that do not fill their words. -/
+def Layout.limbBounds (F : Layout) (limbs : List Limb) : List String :=
+  match limbs.eraseDupsBy (·.max = ·.max), limbs with
+  | [limb], _ :: _ :: _ => if limb.max + 1 < 256 ^ F.wordBytes then [s!"every limb {F.boundText limb.max}"] else []
+  | _, _ => limbs.zipIdx.filterMap fun (limb, i) =>
+    if limb.max + 1 < 256 ^ F.wordBytes then some s!"limb[{i}] {F.boundText limb.max}" else none
+
 def Layout.describe (F : Layout) : List String :=
   let limbs := F.limbs.zipIdx
+  let radix := (F.limbs[1]?.map (·.shift)).getD 0
+  let sumCanExceed := F.maxSum < weightedSum F.limbs (F.limbs.map (·.max))
+  let bounds := (if sumCanExceed then [s!"S {F.boundText F.maxSum}"] else []) ++ F.limbBounds F.limbs
   let sum :=
     if F.limbs.length = 1 ∧ F.limbs.all (·.shift = 0) then "limb[0]"
-    else if limbs.all fun (limb, i) => limb.shift = 64 * i then "the sum of limb[i] * 2^(64*i)"
+    else if limbs.all fun (limb, i) => limb.shift = radix * i then s!"the sum of limb[i] * 2^({radix}*i)"
     else " + ".intercalate (limbs.map fun (limb, i) => s!"limb[{i}] * 2^{limb.shift}")
-  let bounds := limbs.filterMap fun (limb, i) =>
-    if limb.max + 1 < 2 ^ 64 then some s!"limb[{i}] {F.boundText limb.max}" else none
   [s!"Let S be {sum}.",
-   s!"An element is valid if {" and ".intercalate (s!"S {F.boundText F.maxSum}" :: bounds)}.",
+   if bounds.isEmpty then "Any limbs make a valid element."
+   else s!"An element is valid if {" and ".intercalate bounds}.",
    if F.montgomeryBits = 0 then "It stands for S modulo p."
    else s!"It stands for S / 2^{F.montgomeryBits} modulo p."]
+
+def Layout.describeLoose (F : Layout) : String :=
+  match F.limbBounds F.looseLimbs with
+  | [] => "Any limbs make a valid loose element."
+  | bounds => s!"A loose element is valid if {" and ".intercalate bounds}."
 
 def ByteOrder.text : ByteOrder → String
   | .little => "little-endian"
@@ -59,11 +74,12 @@ def Operation.describe (F : Layout) : Operation → Description :=
   | .toBytes order =>
     ⟨s!"out = a (mod p), as a {order.text} integer of {F.byteCount} bytes.", "a is valid", "out < p",
       "out may start at the address of a; no other overlap", addresses⟩
-  | .add => binary "+"
-  | .sub => binary "-"
-  | .mul => binary "*"
-  | .neg => unary "out = -a (mod p)."
-  | .square => unary "out = a * a (mod p)."
+  | .relax | .carry => unary "out = a (mod p)."
+  | .add | .addLoose => binary "+"
+  | .sub | .subLoose => binary "-"
+  | .mul | .mulLoose => binary "*"
+  | .neg | .negLoose => unary "out = -a (mod p)."
+  | .square | .squareLoose => unary "out = a * a (mod p)."
   | .half => unary "out = a / 2 (mod p)."
   | .equal =>
     ⟨"Returns 1 if a = b (mod p), and otherwise 0.", "a and b are valid", "a and b are not changed",

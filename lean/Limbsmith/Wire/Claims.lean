@@ -8,7 +8,7 @@ def maxFieldBits : Nat := 2 ^ 13
 
 instance : Read Limb := ⟨do return ⟨← atMost maxFieldBits, ← read⟩⟩
 
-instance : Read Layout := ⟨do return ⟨← natural, ← read, ← natural, ← atMost maxFieldBits⟩⟩
+instance : Read Layout := ⟨do return ⟨← natural, ← atMost 8, ← read, ← natural, ← atMost maxFieldBits, ← read⟩⟩
 
 instance : Read ByteOrder := ⟨do return if (← read : Bool) then .big else .little⟩
 
@@ -29,6 +29,13 @@ instance : Read Operation where
     | 12 => return .isZero
     | 13 => return .select
     | 14 => return .swap
+    | 15 => return .relax
+    | 16 => return .addLoose
+    | 17 => return .subLoose
+    | 18 => return .negLoose
+    | 19 => return .carry
+    | 20 => return .mulLoose
+    | 21 => return .squareLoose
     | _ => failure
 
 instance : Read X86.Image := ⟨do return ⟨(← read : ByteArray).data, ← read, ← read⟩⟩
@@ -37,7 +44,7 @@ instance : Read Kernel.Operand where
   read := do match (← read : Nat) with
     | 0 => return .word (← read)
     | 1 => return .bit (← read)
-    | 2 => return .const (← atMost (2 ^ 64 - 1)).toUInt64
+    | 2 => return .const (← read)
     | _ => failure
 
 instance : Read Kernel.Buffer := ⟨do
@@ -74,6 +81,6 @@ instance : Read Kernel.Op where
 
 instance : Read Kernel.Function := ⟨do return ⟨← read, ← read⟩⟩
 
-instance : Read Kernel := ⟨do return ⟨← read, ← read, ← read⟩⟩
+instance : Read Kernel := ⟨do return ⟨← atMost 8, ← read, ← read, ← read⟩⟩
 
 end Limbsmith.Wire

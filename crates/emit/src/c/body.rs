@@ -1,6 +1,6 @@
 //! Prints a kernel's steps as C statements, one for one and in order.
 //!
-//! Words and bits are both `uint64_t`. A compiler that knows a value has only two possibilities may turn
+//! Words and bits have the same unsigned type. A compiler that knows a value has only two possibilities may turn
 //! an `&` or a `*` on it into a branch. So every mask, and every bit that is used for anything but a sum,
 //! first passes through [`Primitive::Opaque`].
 //!
@@ -12,8 +12,8 @@ use std::sync::Arc;
 use limbsmith_ir::Kernel;
 use limbsmith_ir::kernel::{Bit, Buffer, Logic, Op, Operand, Word};
 
-use super::liveness::Liveness;
 use super::primitive::Primitive;
+use crate::liveness::Liveness;
 use crate::{Name, comment};
 
 /// A function's statements, and the functions that they call.
@@ -57,7 +57,12 @@ pub fn print(name: &Name, kernel: &Kernel, convention: Convention) -> Body {
     }
     for (index, local) in kernel.locals.iter().enumerate() {
         if live.mentions(Buffer::Local(index)) {
-            printer.line(format!("uint64_t {}[{}];", identifier(name, &local.name), local.len));
+            printer.line(format!(
+                "{} {}[{}];",
+                printer.word_type(),
+                identifier(name, &local.name),
+                local.len
+            ));
         }
     }
     for op in &live.steps {
@@ -81,6 +86,7 @@ struct Printer<'a> {
 
 impl Printer<'_> {
     fn step(&mut self, op: &Op) {
+        let top = self.kernel.word.bits() - 1;
         let (variable, value) = match *op {
             Op::Load { dst, from, index } => (self.word(dst), format!("{}[{index}]", self.words(from))),
             Op::Store { to, index, value } => {
@@ -94,7 +100,9 @@ impl Printer<'_> {
                     .call(Primitive::Store(count, order), &[self.bytes(param, offset), self.argument(value)]);
                 return self.line(call + ";");
             }
-            Op::Condition { dst, param } => (self.bit(dst), format!("(uint64_t){} & 1", self.param(param))),
+            Op::Condition { dst, param } => {
+                (self.bit(dst), format!("({}){} & 1", self.word_type(), self.param(param)))
+            }
             Op::Add { sum, carry, a, b, carry_in } => {
                 return self.carrying(Primitive::AddCarry, " + ", (sum, carry), (a, b, carry_in));
             }
@@ -104,15 +112,15 @@ impl Printer<'_> {
             Op::Mul { low, high, a, b, ref addends } => return self.multiply((low, high), a, b, addends),
             Op::ShiftLeft { dst, a, bits } => {
                 let value = format!("{} << {bits}", self.factor(a));
-                (self.word(dst), self.opaque_if(bits == 63, value))
+                (self.word(dst), self.opaque_if(bits == top, value))
             }
             Op::ShiftRight { dst, a, bits } => {
                 let value = format!("{} >> {bits}", self.factor(a));
-                (self.word(dst), self.opaque_if(bits == 63, value))
+                (self.word(dst), self.opaque_if(bits == top, value))
             }
             Op::Funnel { dst, low, high, bits } => (
                 self.word(dst),
-                format!("{} >> {bits} | {} << {}", self.factor(low), self.factor(high), 64 - bits),
+                format!("{} >> {bits} | {} << {}", self.factor(low), self.factor(high), top + 1 - bits),
             ),
             Op::Logic { dst, op, a, b } => (self.word(dst), self.logic(op, a, b)),
             Op::Not { dst, a } => (self.word(dst), format!("~{}", self.factor(a))),
@@ -129,7 +137,7 @@ impl Printer<'_> {
             Op::IsZero { dst, a } => {
                 // The top bit of `a - 1` is set and that of `a` is clear only if `a` is 0.
                 let less_one = self.opaque_if(true, format!("{} - 1", self.term(a)));
-                (self.bit(dst), format!("(~{} & {less_one}) >> 63", self.term(a)))
+                (self.bit(dst), format!("(~{} & {less_one}) >> {top}", self.term(a)))
             }
             Op::Call { ref callee, ref args } => {
                 self.body.callees.push(callee.clone());
@@ -219,14 +227,14 @@ impl Printer<'_> {
     ) {
         let call = self.call(primitive, &[&[format!("&{high}")], operands].concat());
         let statement = match low {
-            Some(low) => format!("uint64_t {high}, {low} = {};", self.opaque_if(hide, call)),
-            None => format!("uint64_t {high};\n    (void){call};"),
+            Some(low) => format!("{} {high}, {low} = {};", self.word_type(), self.opaque_if(hide, call)),
+            None => format!("{} {high};\n    (void){call};", self.word_type()),
         };
         self.line(statement);
     }
 
     fn define(&mut self, variable: &str, value: &str) {
-        self.line(format!("uint64_t {variable} = {value};"));
+        self.line(format!("{} {variable} = {value};", self.word_type()));
     }
 
     fn line(&mut self, statement: String) {
@@ -264,7 +272,7 @@ impl Printer<'_> {
         variable
     }
 
-    /// An operand where C converts it to `uint64_t` anyway.
+    /// An operand where C converts it to a word anyway.
     fn argument(&self, operand: Operand) -> String {
         match operand {
             Operand::Word(word) => self.word(word),
@@ -277,12 +285,20 @@ impl Printer<'_> {
     /// An operand of an operator, where a bare constant could be an `int`.
     fn term(&self, operand: Operand) -> String {
         let text = self.argument(operand);
-        if matches!(operand, Operand::Const(_)) { format!("UINT64_C({text})") } else { text }
+        if matches!(operand, Operand::Const(_)) {
+            format!("UINT{}_C({text})", self.kernel.word.bits())
+        } else {
+            text
+        }
     }
 
     /// An operand of a product, a shift or a bitwise operator.
     fn factor(&mut self, operand: Operand) -> String {
         self.opaque_if(matches!(operand, Operand::Bit(_)), self.term(operand))
+    }
+
+    fn word_type(&self) -> &'static str {
+        super::word_type(self.kernel.word)
     }
 
     fn word(&self, word: Word) -> String {

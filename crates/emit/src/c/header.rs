@@ -1,6 +1,6 @@
 //! The header: each function's contract, in the checker's words, and the label of each of its paths.
 
-use limbsmith_checker::{describe, describe_layout};
+use limbsmith_checker::{describe, describe_layout, describe_loose};
 
 use super::{Field, Function, Route};
 use crate::Error;
@@ -19,7 +19,7 @@ const PRIMALITY: &str = "That p is prime was tested (Baillie-PSW), not proved. N
 pub fn print(field: &Field) -> Result<String, Error> {
     let (name, upper) = (field.name, field.name.upper());
     let mut element = Block::default();
-    element.text("An element of the field. Every output is a valid input to every function.").gap();
+    element.text("An element of the field. Every output is a valid input wherever its type is taken.").gap();
     for line in describe_layout(field.layout)? {
         element.text(&line);
     }
@@ -37,20 +37,27 @@ extern \"C\" {{
 /* The length of an encoded element. */
 #define {upper}_BYTES {bytes}
 
-{element}typedef struct {name}_elem {{
-    uint64_t limb[{limbs}];
-}} {name}_elem;
-",
+{element}",
         opening = opening(field),
         bytes = field.layout.byte_len(),
-        element = element.finish(),
-        limbs = field.layout.limbs.len(),
+        element = element.finish() + &type_definition(field, "elem"),
     );
+    if let Some(bounds) = describe_loose(field.layout)? {
+        let purpose =
+            "An element whose carries have been put off. Its limbs stand for a value in the same way.";
+        text += &format!("\n{}", Block::default().text(purpose).gap().text(&bounds).finish());
+        text += &type_definition(field, "loose");
+    }
     for function in &field.functions {
         let signature = field.signature(function.operation, &field.symbol(function.operation));
         text += &format!("\n{}{signature};\n", contract(field, function)?);
     }
     Ok(text + "\n#ifdef __cplusplus\n}\n#endif\n\n#endif\n")
+}
+
+fn type_definition(field: &Field, kind: &str) -> String {
+    let (name, word, limbs) = (field.name, super::word_type(field.layout.word), field.layout.limbs.len());
+    format!("typedef struct {name}_{kind} {{\n    {word} limb[{limbs}];\n}} {name}_{kind};\n")
 }
 
 fn opening(field: &Field) -> String {

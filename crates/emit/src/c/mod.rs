@@ -9,17 +9,16 @@
 mod assembly;
 mod body;
 mod header;
-mod liveness;
 mod primitive;
 mod source;
 
 use limbsmith_checker::ProvedField;
 use limbsmith_ir::kernel::{Access, ParamKind};
-use limbsmith_ir::{Kernel, Layout, Operation};
+use limbsmith_ir::{Kernel, Layout, Operation, WordSize};
 
 use crate::comment::Block;
 use crate::gas::Listing;
-use crate::{Error, File, MARKER, Name};
+use crate::{Error, File, MARKER, Name, Options};
 
 /// The preprocessor's test for the assembly: ELF, and so System V, with 64-bit pointers.
 const ASSEMBLY_APPLIES: &str =
@@ -28,23 +27,10 @@ const ASSEMBLY_APPLIES: &str =
 /// The C file refers to this symbol and the assembly defines it, so a linker that misses it says why.
 const LINK_CHECK: &str = "@name@_needs_its_S_file_linked_or_@NAME@_PORTABLE_defined";
 
-/// What a printed field says besides its code and contracts.
-#[derive(Clone, Debug)]
-pub struct Options {
-    /// The prefix of identifiers and file names.
-    pub name: Name,
-    /// The prime, as it should be shown.
-    pub prime: String,
-    /// Sentences for the top of the header, such as why this representation was chosen.
-    pub remarks: Vec<String>,
-    /// The command that writes these files again.
-    pub command: String,
-}
-
 /// The names of the header, the C file and the assembly. The stems of the last two differ, so that
 /// their object files do.
-pub fn file_names(name: &Name) -> [String; 3] {
-    [format!("{name}.h"), format!("{name}.c"), format!("{name}_x86_64.S")]
+pub fn file_names(name: &Name) -> Vec<String> {
+    vec![format!("{name}.h"), format!("{name}.c"), format!("{name}_x86_64.S")]
 }
 
 /// Prints `field`. There is an assembly file only if some function has machine code.
@@ -129,7 +115,10 @@ impl Field<'_> {
     fn signature(&self, operation: Operation, symbol: &str) -> String {
         let (name, upper) = (self.name, self.name.upper());
         let declare = |param: limbsmith_ir::kernel::Param| match param.kind {
-            ParamKind::Words { access, .. } => format!("{}{name}_elem *{}", qualifier(access), param.name),
+            ParamKind::Words { access, .. } => {
+                let kind = if operation.is_loose(access) { "loose" } else { "elem" };
+                format!("{}{name}_{kind} *{}", qualifier(access), param.name)
+            }
             ParamKind::Bytes { len, access } => {
                 let factor = match len / self.layout.byte_len() {
                     1 => String::new(),
@@ -141,6 +130,13 @@ impl Field<'_> {
         };
         let params: Vec<String> = operation.params(self.layout).into_iter().map(declare).collect();
         format!("{} {symbol}({})", if operation.returns() { "int" } else { "void" }, params.join(", "))
+    }
+}
+
+fn word_type(size: WordSize) -> &'static str {
+    match size {
+        WordSize::Bits32 => "uint32_t",
+        WordSize::Bits64 => "uint64_t",
     }
 }
 

@@ -1,6 +1,6 @@
 //! The small C functions that printed kernels are made of. Each stands alone, and is printed only if used.
 
-use limbsmith_ir::ByteOrder;
+use limbsmith_ir::{ByteOrder, WordSize};
 
 use crate::Name;
 
@@ -34,25 +34,32 @@ impl Primitive {
     }
 
     /// The function's definition.
-    pub fn definition(self, name: &Name) -> String {
+    pub fn definition(self, name: &Name, size: WordSize) -> String {
         let symbol = self.symbol(name);
+        let word = super::word_type(size);
+        let by_size =
+            |narrow: &str, wide: &str| if size == WordSize::Bits32 { narrow } else { wide }.to_owned();
         name.fill(&match self {
-            Self::Opaque => include_str!("templates/opaque.c").to_owned(),
-            Self::Choose => include_str!("templates/choose.c").to_owned(),
-            Self::AddCarry => include_str!("templates/add_carry.c").to_owned(),
-            Self::SubBorrow => include_str!("templates/sub_borrow.c").to_owned(),
-            Self::MulAdd => include_str!("templates/mul_add.c").to_owned(),
+            Self::Opaque => include_str!("templates/opaque.c").replace("@word@", word),
+            Self::Choose => include_str!("templates/choose.c").replace("@word@", word),
+            Self::AddCarry => {
+                by_size(include_str!("templates/add_carry_32.c"), include_str!("templates/add_carry_64.c"))
+            }
+            Self::SubBorrow => {
+                by_size(include_str!("templates/sub_borrow_32.c"), include_str!("templates/sub_borrow_64.c"))
+            }
+            Self::MulAdd => {
+                by_size(include_str!("templates/mul_add_32.c"), include_str!("templates/mul_add_64.c"))
+            }
             Self::Load(count, order) => {
-                let byte = |(index, shift)| format!("(uint64_t)bytes[{index}] << {shift}");
+                let byte = |(index, shift)| format!("({word})bytes[{index}] << {shift}");
                 let value = shifts(count, order).map(byte).collect::<Vec<_>>().join(" |\n           ");
-                format!(
-                    "@NAME@_INLINE uint64_t {symbol}(const uint8_t *bytes)\n{{\n    return {value};\n}}\n"
-                )
+                format!("@NAME@_INLINE {word} {symbol}(const uint8_t *bytes)\n{{\n    return {value};\n}}\n")
             }
             Self::Store(count, order) => {
                 let byte = |(index, shift)| format!("    bytes[{index}] = (uint8_t)(word >> {shift});\n");
                 let stores: String = shifts(count, order).map(byte).collect();
-                format!("@NAME@_INLINE void {symbol}(uint8_t *bytes, uint64_t word)\n{{\n{stores}}}\n")
+                format!("@NAME@_INLINE void {symbol}(uint8_t *bytes, {word} word)\n{{\n{stores}}}\n")
             }
         })
     }

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use limbsmith_ir::Kernel;
 use limbsmith_ir::kernel::{Buffer, Op, ParamKind};
+use limbsmith_ir::{Kernel, WordSize};
 
 use super::body::{self, Body, Convention};
 use super::{ASSEMBLY_APPLIES, Field, Function, LINK_CHECK, Route, qualifier};
@@ -22,7 +22,7 @@ pub fn print(field: &Field) -> Result<String, Error> {
     let mut opening = field.opening("Portable C99 for arithmetic");
     opening.gap().text(&format!("{name}.h has the contracts."));
     let mut text = format!("{}\n#include \"{name}.h\"\n\n", opening.finish());
-    text += &name.fill(include_str!("templates/prelude.c"));
+    text += &prelude(name, field.layout.word);
     if field.has_assembly() {
         text += &name.fill(&assembly_prelude(field));
     }
@@ -34,7 +34,7 @@ pub fn print(field: &Field) -> Result<String, Error> {
     for function in &field.functions {
         let is_replaced = function.route() == Route::Baseline;
         let body = public_body(name, function, &callees);
-        require(name, &body, is_replaced, &mut helpers);
+        require(name, field.layout.word, &body, is_replaced, &mut helpers);
         public.push((is_replaced, format!("{}\n{}", public_signature(field, function), body.text)));
     }
     let helpers = helpers.into_iter().map(|helper| (helper.is_replaced, helper.definition));
@@ -49,6 +49,12 @@ pub fn print(field: &Field) -> Result<String, Error> {
         };
     }
     Ok(text)
+}
+
+/// The macros that the primitives use.
+fn prelude(name: &Name, size: WordSize) -> String {
+    let wide = if size == WordSize::Bits64 { include_str!("templates/prelude_64.c") } else { "" };
+    name.fill(&[wide, include_str!("templates/prelude.c")].concat())
 }
 
 /// Decides whether the assembly is in the build, and names the fallbacks accordingly.
@@ -102,7 +108,7 @@ fn collect_callees(kernel: &Kernel, callees: &mut Vec<Arc<Kernel>>) -> Result<()
 }
 
 /// Adds everything that `body` calls to `helpers`, each after what it calls in turn.
-fn require(name: &Name, body: &Body, is_replaced: bool, helpers: &mut Vec<Helper>) {
+fn require(name: &Name, size: WordSize, body: &Body, is_replaced: bool, helpers: &mut Vec<Helper>) {
     let add = |helpers: &mut Vec<Helper>, symbol: String, definition: &dyn Fn() -> String| match helpers
         .iter_mut()
         .find(|helper| helper.symbol == symbol)
@@ -111,11 +117,11 @@ fn require(name: &Name, body: &Body, is_replaced: bool, helpers: &mut Vec<Helper
         None => helpers.push(Helper { symbol, definition: definition(), is_replaced }),
     };
     for primitive in &body.primitives {
-        add(helpers, primitive.symbol(name), &|| primitive.definition(name));
+        add(helpers, primitive.symbol(name), &|| primitive.definition(name, size));
     }
     for callee in &body.callees {
         let body = body::print(name, callee, Convention::Words);
-        require(name, &body, is_replaced, helpers);
+        require(name, size, &body, is_replaced, helpers);
         add(helpers, body::helper_symbol(name, callee), &|| {
             format!("{}\n{}", helper_signature(name, callee), body.text)
         });
@@ -125,7 +131,12 @@ fn require(name: &Name, body: &Body, is_replaced: bool, helpers: &mut Vec<Helper
 fn helper_signature(name: &Name, callee: &Kernel) -> String {
     let params = callee.params.iter().map(|param| {
         let ParamKind::Words { access, .. } = param.kind else { unreachable!("a callee takes only words") };
-        format!("{}uint64_t *{}", qualifier(access), body::identifier(name, &param.name))
+        format!(
+            "{}{} *{}",
+            qualifier(access),
+            super::word_type(callee.word),
+            body::identifier(name, &param.name)
+        )
     });
     format!("static void {}({})", body::helper_symbol(name, callee), params.collect::<Vec<_>>().join(", "))
 }

@@ -15,8 +15,10 @@ const BYTES: usize = 12;
 const STATE: Buffer = Buffer::Param(0);
 const SCRATCH: Buffer = Buffer::Local(0);
 
-fn boundary_word(rng: &mut Rng) -> u64 {
-    [0, 1, 2, 0x7fff_ffff, 0xffff_ffff, 1 << 32, 1 << 63, u64::MAX, rng.u64(..), rng.u64(..)][rng.usize(..10)]
+fn boundary_word(size: WordSize, rng: &mut Rng) -> u64 {
+    let (max, half) = (size.max(), 1 << (size.bits() / 2));
+    [0, 1, 2, half / 2 - 1, half - 1, half, max / 2 + 1, max, rng.u64(..=max), rng.u64(..=max)]
+        [rng.usize(..10)]
 }
 
 struct Generator<'a> {
@@ -32,7 +34,7 @@ impl Generator<'_> {
     fn operand(&mut self) -> Operand {
         let words = self.kernel.word_names.len();
         match self.rng.u8(..6) {
-            0 => Operand::Const(boundary_word(self.rng)),
+            0 => Operand::Const(boundary_word(self.kernel.word, self.rng)),
             1 => Operand::Bit(self.bit()),
             _ => Operand::Word(Word(self.rng.usize(words.saturating_sub(6)..words))),
         }
@@ -56,8 +58,12 @@ impl Generator<'_> {
     fn op(&mut self) -> Op {
         let (a, b, bit, bit_in) = (self.operand(), self.operand(), self.bit(), self.maybe(Self::bit));
         let addends = (0..self.rng.u8(..3)).map(|_| self.operand()).collect();
-        let (index, bits) = (self.rng.usize(..WORDS), [1, 63, self.rng.u32(1..64)][self.rng.usize(..3)]);
-        let (count, offset) = (self.rng.usize(1..=8), self.rng.usize(..=BYTES - 8));
+        let size = self.kernel.word;
+        let (index, bits) = (
+            self.rng.usize(..WORDS),
+            [1, size.bits() - 1, self.rng.u32(1..size.bits())][self.rng.usize(..3)],
+        );
+        let (count, offset) = (self.rng.usize(1..=size.bytes()), self.rng.usize(..=BYTES - 8));
         let order = if self.rng.bool() { ByteOrder::Little } else { ByteOrder::Big };
         let logic = [Logic::And, Logic::Or, Logic::Xor][self.rng.usize(..3)];
         match self.rng.u8(..20) {
@@ -92,10 +98,11 @@ impl Generator<'_> {
     }
 }
 
-fn random_kernel(rng: &mut Rng) -> Kernel {
+fn random_kernel(word: WordSize, rng: &mut Rng) -> Kernel {
     let param = |name: &str, kind| Param { name: name.to_owned(), kind };
     let kernel = Kernel {
         name: "random".to_owned(),
+        word,
         params: vec![
             param("state", ParamKind::Words { len: WORDS, access: Access::InOut }),
             param("bytes", ParamKind::Bytes { len: BYTES, access: Access::InOut }),
@@ -129,18 +136,18 @@ fn initialiser(arguments: &[Argument]) -> String {
 }
 
 /// A program that exits with 0 if each of some random kernels does what the interpreter says.
-fn program(kernels: usize) -> String {
+fn program(size: WordSize, kernels: usize) -> String {
     let name: Name = "f".parse().unwrap();
-    let mut rng = Rng::with_seed(1);
+    let (mut rng, word) = (Rng::with_seed(1), crate::c::word_type(size));
     let (mut helpers, mut functions, mut trials) = (Vec::new(), String::new(), String::new());
     for index in 0..kernels {
-        let kernel = random_kernel(&mut rng);
+        let kernel = random_kernel(size, &mut rng);
         let body = body::print(&name, &kernel, Convention::Words);
-        require(&name, &body, false, &mut helpers);
+        require(&name, size, &body, false, &mut helpers);
         functions +=
-            &format!("static int kernel{index}(uint64_t *state, uint8_t *bytes, int cond)\n{}", body.text);
+            &format!("static int kernel{index}({word} *state, uint8_t *bytes, int cond)\n{}", body.text);
         for cond in [false, true, false, true] {
-            let words = (0..WORDS).map(|_| boundary_word(&mut rng)).collect();
+            let words = (0..WORDS).map(|_| boundary_word(size, &mut rng)).collect();
             let bytes = (0..BYTES).map(|_| rng.u8(..)).collect();
             let mut arguments = [Argument::Words(words), Argument::Bytes(bytes), Argument::Condition(cond)];
             let before = initialiser(&arguments);
@@ -152,12 +159,12 @@ fn program(kernels: usize) -> String {
             );
         }
     }
-    let prelude = name.fill(include_str!("../templates/prelude.c"));
+    let prelude = prelude(&name, size);
     let helpers: String = helpers.into_iter().map(|helper| helper.definition).collect();
     format!(
         "#include <stdint.h>\n#include <string.h>\n{prelude}{helpers}{functions}
-        typedef struct {{ uint64_t state[{WORDS}]; uint8_t bytes[{BYTES}]; }} memory;
-        struct trial {{ int (*kernel)(uint64_t *, uint8_t *, int); memory is, wanted; int cond, result; }};
+        typedef struct {{ {word} state[{WORDS}]; uint8_t bytes[{BYTES}]; }} memory;
+        struct trial {{ int (*kernel)({word} *, uint8_t *, int); memory is, wanted; int cond, result; }};
         static struct trial trials[] = {{\n{trials}}};
         int main(void) {{
             for (struct trial *t = trials; t != trials + sizeof trials / sizeof *t; t++)
@@ -170,10 +177,9 @@ fn program(kernels: usize) -> String {
     )
 }
 
-#[test]
-fn printed_kernels_agree_with_the_interpreter() {
+fn compare_with_the_interpreter(size: WordSize) {
     let folder = tempfile::tempdir().unwrap();
-    std::fs::write(folder.path().join("kernels.c"), program(1000)).unwrap();
+    std::fs::write(folder.path().join("kernels.c"), program(size, 1000)).unwrap();
     for compiler in [
         "gcc -O0 -fsanitize=undefined -fno-sanitize-recover=all",
         "clang -DF_NO_BUILTINS",
@@ -186,11 +192,19 @@ fn printed_kernels_agree_with_the_interpreter() {
 }
 
 #[test]
+fn printed_kernels_agree_with_the_interpreter() {
+    [WordSize::Bits32, WordSize::Bits64].into_iter().for_each(compare_with_the_interpreter);
+}
+
+#[test]
 fn different_callees_may_not_share_a_name() {
     let collect = |seeds: [u64; 2]| {
-        let callee = |seed| Arc::new(random_kernel(&mut Rng::with_seed(seed)));
+        let callee = |seed| Arc::new(random_kernel(WordSize::Bits64, &mut Rng::with_seed(seed)));
         let body = seeds.map(|seed| Op::Call { callee: callee(seed), args: Vec::new() }).into();
-        collect_callees(&Kernel { body, ..random_kernel(&mut Rng::with_seed(0)) }, &mut Vec::new())
+        collect_callees(
+            &Kernel { body, ..random_kernel(WordSize::Bits64, &mut Rng::with_seed(0)) },
+            &mut Vec::new(),
+        )
     };
     assert!(collect([1, 1]).is_ok());
     assert!(matches!(collect([1, 2]), Err(Error::SharedName(_))));

@@ -1,5 +1,5 @@
 /* Returns a if mask is all ones, and b if it is 0. */
-@NAME@_INLINE uint64_t @name@_choose(uint64_t mask, uint64_t a, uint64_t b)
+@NAME@_INLINE @word@ @name@_choose(@word@ mask, @word@ a, @word@ b)
 {
     return b ^ (mask & (a ^ b));
 }

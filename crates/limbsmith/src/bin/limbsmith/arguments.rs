@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use clap::{Args, Parser, Subcommand, ValueEnum};
-use limbsmith::{Error, Name, Prime, Representation, Target};
+use clap::{Args, Parser, Subcommand};
+use limbsmith::{Error, Language, Name, Prime, Representation, Target, WordSize};
 
 const EXAMPLES: &str = "Examples:
   limbsmith gen p256
@@ -65,21 +65,10 @@ pub struct GenArguments {
     /// The bits in a limb's word.
     #[arg(long, value_enum, value_name = "BITS", default_value = "64")]
     pub word: WordSize,
-    /// What code is written.
-    #[arg(long, value_enum, ignore_case = true, default_value_t)]
-    pub target: Target,
+    /// What code is written [default: x86-64 for 64-bit words, else portable].
+    #[arg(long, value_enum, ignore_case = true)]
+    pub target: Option<Target>,
     /// Write nothing, and exit with 1 if the files on disk differ from what would be written.
     #[arg(long)]
     pub check: bool,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-pub enum Language {
-    C,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-pub enum WordSize {
-    #[value(name = "64")]
-    Bits64,
 }

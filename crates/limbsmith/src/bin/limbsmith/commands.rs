@@ -3,10 +3,10 @@
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
-use limbsmith::{Destination, Difference, Error, Field, Name, Options, Prime, Target};
+use limbsmith::{Destination, Difference, Error, Field, Name, Options, Prime, Target, WordSize};
 use serde_json::{Value, json};
 
-use crate::arguments::{FieldArguments, GenArguments, Language, WordSize};
+use crate::arguments::{FieldArguments, GenArguments};
 
 /// The result of a command that ran to its end.
 pub struct Report {
@@ -17,13 +17,23 @@ pub struct Report {
 }
 
 pub fn generate(arguments: &GenArguments) -> Result<Report, Error> {
-    let GenArguments { field, name, output, lang: Language::C, word: WordSize::Bits64, target, check } =
-        arguments;
+    let GenArguments { field, name, output, lang, word, target, check } = arguments;
+    if (*word, *target) == (WordSize::Bits32, Some(Target::X86_64)) {
+        return Err(Error::input("there is no x86-64 assembly for 32-bit words; leave out --target"));
+    }
     let prime = field.prime()?;
     let name = name.clone().unwrap_or_else(|| default_name(&prime));
-    let field = prove(prime, Options { representation: field.repr, target: *target })?;
-    let files = field.to_c(&name)?;
-    let destination = Destination::for_c(output, &name);
+    let field = prove(
+        prime,
+        Options {
+            language: *lang,
+            representation: field.repr,
+            word: *word,
+            target: target.unwrap_or_default(),
+        },
+    )?;
+    let files = field.files(&name)?;
+    let destination = Destination::new(output, &name, *lang);
     let differences = if *check { destination.differences(&files)? } else { destination.write(&files)? };
 
     let mut paths: Vec<PathBuf> = files.iter().map(|file| destination.path(file)).collect();
@@ -55,8 +65,7 @@ pub fn generate(arguments: &GenArguments) -> Result<Report, Error> {
 }
 
 pub fn bench(arguments: &FieldArguments) -> Result<Report, Error> {
-    let field =
-        prove(arguments.prime()?, Options { representation: arguments.repr, target: Target::X86_64 })?;
+    let field = prove(arguments.prime()?, Options { representation: arguments.repr, ..Options::default() })?;
     let timings = limbsmith::bench(&field)?;
     let processor = limbsmith_measure::processor_name();
 
@@ -122,6 +131,7 @@ fn describe(field: &Field) -> Report {
         "prime": hexadecimal(prime),
         "bits": prime.bits(),
         "representation": if layout.montgomery_bits == 0 { "saturated" } else { "montgomery" },
+        "word": layout.word.bits(),
         "limbs": layout.limbs.len(),
         "functions": labels.collect::<Vec<_>>(),
     });

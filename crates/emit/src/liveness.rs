@@ -1,4 +1,4 @@
-//! Finds what a kernel computes and never uses, which C compilers would warn of.
+//! Finds what a kernel computes and never uses, which compilers would warn of or refuse.
 
 use std::collections::HashSet;
 
