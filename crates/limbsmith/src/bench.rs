@@ -24,16 +24,22 @@ pub struct Timing {
     pub throughput: f64,
 }
 
-/// An element of up to 1,024 bits with room for a spare limb, which starts a cache line.
-#[derive(Clone, Copy, Default)]
+/// The most limbs that can be timed.
+const MAX_LIMBS: usize = 72;
+
+/// Room for an element, which starts a cache line.
+#[derive(Clone, Copy)]
 #[repr(C, align(64))]
-struct Element([u64; 24]);
+struct Element([u64; MAX_LIMBS]);
 
 /// Measures each arithmetic operation that has machine code. The figures are medians.
 pub fn bench(field: &Field) -> Result<Vec<Timing>, Error> {
     if !limbsmith_measure::runs_generated_code() {
         return Err(Error::input("this processor cannot run the machine code")
             .note("it needs x86-64 with BMI2 and ADX"));
+    }
+    if field.proved().layout().limbs.len() > MAX_LIMBS {
+        return Err(Error::input(format!("cannot time a field of more than {MAX_LIMBS} limbs")));
     }
     let mut loaded = Vec::new();
     for operation in CHAINABLE {
@@ -43,6 +49,9 @@ pub fn bench(field: &Field) -> Result<Vec<Timing>, Error> {
                 .map_err(|cause| Error::input(format!("cannot map executable memory: {cause}")))?;
             loaded.push((operation, code));
         }
+    }
+    if loaded.is_empty() {
+        return Err(Error::input("this field has no machine code to time"));
     }
     let value = some_element(field.proved().layout());
     let mut cases: Vec<Case> =
@@ -62,8 +71,7 @@ pub fn bench(field: &Field) -> Result<Vec<Timing>, Error> {
 /// A valid element. Which one does not matter, as the code takes the same time for all.
 fn some_element(layout: &Layout) -> Element {
     let sum: UBig = &layout.max_sum / 3u8;
-    let mut element = Element::default();
-    assert!(layout.limbs.len() <= element.0.len());
+    let mut element = Element([0; MAX_LIMBS]);
     for (word, limb) in element.0.iter_mut().zip(&layout.limbs) {
         *word = ((&sum >> limb.shift as usize) & u64::MAX).min(limb.max);
     }

@@ -4,91 +4,14 @@
 //!
 //! Start at [`Field::prove`].
 
-use clap::ValueEnum;
 use limbsmith_checker::{Code, Proved, ProvedField, ProvedFunction};
 use limbsmith_emit::{File, Name};
 use limbsmith_ir::kernel::Op;
 use limbsmith_ir::{Image, Kernel, Layout, Operation};
-use limbsmith_synth::{Plan, Repr};
+use limbsmith_synth::Plan;
 use limbsmith_x86::Recipe;
 
-use crate::{Error, Prime, parallel};
-
-/// How elements are stored.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
-pub enum Representation {
-    /// Whichever is faster for the prime.
-    #[default]
-    Auto,
-    /// Full 64-bit limbs with Montgomery's factor.
-    Montgomery,
-    /// Full 64-bit limbs without it.
-    Saturated,
-}
-
-/// What code is produced.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
-pub enum Target {
-    /// Assembly, and portable code for everywhere else.
-    #[default]
-    #[value(name = "x86-64", aliases = ["x86_64", "amd64"])]
-    X86_64,
-    /// Portable code only.
-    Portable,
-}
-
-/// The language of a field's source code.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
-pub enum Language {
-    /// C99, with x86-64 assembly beside it.
-    #[default]
-    C,
-    /// A `no_std` crate, with x86-64 assembly inside it.
-    Rust,
-    /// A Go package.
-    Go,
-    /// A Java class.
-    Java,
-    /// A Zig file.
-    Zig,
-}
-
-impl Language {
-    pub(crate) fn printer(self) -> limbsmith_emit::Language {
-        match self {
-            Self::C => limbsmith_emit::Language::C,
-            Self::Rust => limbsmith_emit::Language::Rust,
-            Self::Go => limbsmith_emit::Language::Go,
-            Self::Java => limbsmith_emit::Language::Java,
-            Self::Zig => limbsmith_emit::Language::Zig,
-        }
-    }
-}
-
-/// The size of the words that limbs are stored in.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
-pub enum WordSize {
-    /// 32 bits, with no integer wider than 64. There is no assembly for these.
-    #[value(name = "32")]
-    Bits32,
-    /// 64 bits.
-    #[default]
-    #[value(name = "64")]
-    Bits64,
-}
-
-/// The choices that shape a field's code.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Options {
-    /// The language of the source code.
-    pub language: Language,
-    /// How elements are stored.
-    pub representation: Representation,
-    /// The size of a limb's word.
-    pub word: WordSize,
-    /// What code is produced.
-    pub target: Target,
-}
+use crate::{Error, Options, Prime, parallel};
 
 /// Arithmetic modulo a prime, every path of which the checker has accepted.
 #[derive(Clone, Debug)]
@@ -114,14 +37,12 @@ enum Outcome {
 impl Field {
     /// Builds and proves every function, in parallel.
     pub fn prove(prime: Prime, options: Options) -> Result<Self, Error> {
+        let options = options.normalised(&prime)?;
         let plan = synthesise(&prime, options)?;
         let mut tasks = Vec::new();
         for function in &plan.functions {
             tasks.push(Task::Portable(function.operation, &function.portable));
-            let machine = function
-                .machine
-                .as_ref()
-                .filter(|_| options.target == Target::X86_64 && options.language.printer().has_assembly());
+            let machine = function.machine.as_ref().filter(|_| options.wants_assembly());
             tasks.extend(machine.map(|kernel| Task::Machine(function.operation, kernel)));
         }
         let outcomes = parallel::try_map(&tasks, Task::size, |task| task.run(&plan.layout))?;
@@ -173,35 +94,16 @@ impl Field {
 
     /// A command line that asks for this field, the same however it was in fact asked for.
     fn command(&self, name: &Name) -> String {
-        fn flag<T: ValueEnum + Default + PartialEq>(flag: &str, value: T) -> String {
-            let spelling = value.to_possible_value().filter(|_| value != T::default());
-            spelling.map(|spelling| format!(" --{flag} {}", spelling.get_name())).unwrap_or_default()
-        }
         let prime =
             self.prime.named().map_or_else(|| format!("'{}'", self.prime), |entry| entry.name.to_owned());
-        let Options { language, representation, word, target } = self.options;
-        format!(
-            "limbsmith gen {prime} --name {name}{}{}{}{}",
-            flag("lang", language),
-            flag("repr", representation),
-            flag("word", word),
-            flag("target", target)
-        )
+        format!("limbsmith gen {prime} --name {name}{}", self.options.flags())
     }
 }
 
 fn synthesise(prime: &Prime, options: Options) -> Result<Plan, Error> {
-    let word = match options.word {
-        WordSize::Bits32 => limbsmith_ir::WordSize::Bits32,
-        WordSize::Bits64 => limbsmith_ir::WordSize::Bits64,
-    };
-    let repr = match options.representation {
-        Representation::Auto => Repr::Auto,
-        Representation::Montgomery => Repr::Montgomery,
-        Representation::Saturated => Repr::Saturated,
-    };
-    limbsmith_synth::field(prime.value(), &limbsmith_synth::Options { repr, word }).map_err(|cause| {
-        Error::input(cause.to_string()).help("without --repr, Limbsmith chooses a form that works")
+    limbsmith_synth::field(prime.value(), &options.for_synthesis()).map_err(|cause| {
+        Error::input(cause.to_string())
+            .help("if `repr` and `limbs` are left out, Limbsmith chooses a form that works")
     })
 }
 

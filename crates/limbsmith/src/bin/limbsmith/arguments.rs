@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
-use limbsmith::{Error, Language, Name, Prime, Representation, Target, WordSize};
+use limbsmith::{Error, Language, Name, Options, Prime, Representation, Target, WordSize};
 
 const EXAMPLES: &str = "Examples:
   limbsmith gen p256
@@ -39,13 +39,21 @@ pub struct FieldArguments {
     prime: Vec<String>,
     /// How elements are stored.
     #[arg(long, value_enum, ignore_case = true, default_value_t)]
-    pub repr: Representation,
+    repr: Representation,
+    /// The number of limbs. Alone, it asks for the unsaturated form.
+    #[arg(long, value_name = "N")]
+    limbs: Option<usize>,
 }
 
 impl FieldArguments {
     /// The prime, put together again if the shell split it at its spaces.
     pub fn prime(&self) -> Result<Prime, Error> {
         self.prime.join(" ").parse()
+    }
+
+    /// The options that say how elements are stored.
+    pub fn options(&self) -> Options {
+        Options { representation: self.repr, limbs: self.limbs, ..Options::default() }
     }
 }
 

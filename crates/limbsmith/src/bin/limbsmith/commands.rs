@@ -3,7 +3,8 @@
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
-use limbsmith::{Destination, Difference, Error, Field, Name, Options, Prime, Target, WordSize};
+use limbsmith::{Destination, Difference, Error, Field, Name, Options, Prime};
+use limbsmith_ir::Layout;
 use serde_json::{Value, json};
 
 use crate::arguments::{FieldArguments, GenArguments};
@@ -18,20 +19,9 @@ pub struct Report {
 
 pub fn generate(arguments: &GenArguments) -> Result<Report, Error> {
     let GenArguments { field, name, output, lang, word, target, check } = arguments;
-    if (*word, *target) == (WordSize::Bits32, Some(Target::X86_64)) {
-        return Err(Error::input("there is no x86-64 assembly for 32-bit words; leave out --target"));
-    }
     let prime = field.prime()?;
     let name = name.clone().unwrap_or_else(|| default_name(&prime));
-    let field = prove(
-        prime,
-        Options {
-            language: *lang,
-            representation: field.repr,
-            word: *word,
-            target: target.unwrap_or_default(),
-        },
-    )?;
+    let field = prove(prime, Options { language: *lang, word: *word, target: *target, ..field.options() })?;
     let files = field.files(&name)?;
     let destination = Destination::new(output, &name, *lang);
     let differences = if *check { destination.differences(&files)? } else { destination.write(&files)? };
@@ -65,7 +55,7 @@ pub fn generate(arguments: &GenArguments) -> Result<Report, Error> {
 }
 
 pub fn bench(arguments: &FieldArguments) -> Result<Report, Error> {
-    let field = prove(arguments.prime()?, Options { representation: arguments.repr, ..Options::default() })?;
+    let field = prove(arguments.prime()?, arguments.options())?;
     let timings = limbsmith::bench(&field)?;
     let processor = limbsmith_measure::processor_name();
 
@@ -103,6 +93,14 @@ fn hexadecimal(prime: &Prime) -> String {
     format!("{:#x}", prime.value())
 }
 
+fn representation(layout: &Layout) -> &'static str {
+    match layout {
+        Layout { loose_max: Some(_), .. } => "unsaturated",
+        Layout { montgomery_bits: 0, .. } => "saturated",
+        _ => "montgomery",
+    }
+}
+
 fn prove(prime: Prime, options: Options) -> Result<Field, Error> {
     if io::stderr().is_terminal() {
         eprintln!("Generating and proving a field of {} bits...", prime.bits());
@@ -130,7 +128,7 @@ fn describe(field: &Field) -> Report {
     let json = json!({
         "prime": hexadecimal(prime),
         "bits": prime.bits(),
-        "representation": if layout.montgomery_bits == 0 { "saturated" } else { "montgomery" },
+        "representation": representation(layout),
         "word": layout.word.bits(),
         "limbs": layout.limbs.len(),
         "functions": labels.collect::<Vec<_>>(),

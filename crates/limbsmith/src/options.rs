@@ -1,0 +1,194 @@
+//! The choices that shape a field's code, and which of them go together.
+//!
+//! The doc comments of the values are also the text of `--help`. Start at [`Options`].
+
+use clap::ValueEnum;
+use limbsmith_synth::Repr;
+
+use crate::{Error, Prime};
+
+/// How elements are stored.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
+pub enum Representation {
+    /// Whichever is faster for the prime.
+    #[default]
+    Auto,
+    /// Full-word limbs with Montgomery's factor.
+    Montgomery,
+    /// Full-word limbs without it.
+    Saturated,
+    /// Limbs with spare bits, so that carries can wait.
+    Unsaturated,
+}
+
+/// What code is produced.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub enum Target {
+    /// Assembly, and portable code for everywhere else.
+    #[value(name = "x86-64", aliases = ["x86_64", "amd64"])]
+    X86_64,
+    /// Portable code only.
+    Portable,
+}
+
+/// The language of a field's source code.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
+pub enum Language {
+    /// C99, with x86-64 assembly beside it.
+    #[default]
+    C,
+    /// A `no_std` crate, with x86-64 assembly inside it.
+    Rust,
+    /// A Go package.
+    Go,
+    /// A Java class.
+    Java,
+    /// A Zig file.
+    Zig,
+}
+
+impl Language {
+    pub(crate) fn printer(self) -> limbsmith_emit::Language {
+        match self {
+            Self::C => limbsmith_emit::Language::C,
+            Self::Rust => limbsmith_emit::Language::Rust,
+            Self::Go => limbsmith_emit::Language::Go,
+            Self::Java => limbsmith_emit::Language::Java,
+            Self::Zig => limbsmith_emit::Language::Zig,
+        }
+    }
+}
+
+/// The size of the words that limbs are stored in.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
+pub enum WordSize {
+    /// 32 bits, with no integer wider than 64. There is no assembly for these.
+    #[value(name = "32")]
+    Bits32,
+    /// 64 bits.
+    #[default]
+    #[value(name = "64")]
+    Bits64,
+}
+
+/// The choices that shape a field's code.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Options {
+    /// The language of the source code.
+    pub language: Language,
+    /// How elements are stored.
+    pub representation: Representation,
+    /// The number of limbs. With [`Representation::Auto`] it asks for the unsaturated form.
+    pub limbs: Option<usize>,
+    /// The size of a limb's word.
+    pub word: WordSize,
+    /// What code is produced. `None` gives assembly if the language and the word size have any.
+    pub target: Option<Target>,
+}
+
+/// Options that do not go together, with each other or with the prime.
+pub(crate) struct Conflict {
+    /// The long name of the option to change.
+    pub option: &'static str,
+    pub message: String,
+    pub advice: String,
+}
+
+impl From<Conflict> for Error {
+    fn from(conflict: Conflict) -> Self {
+        Self::input(conflict.message).help(conflict.advice)
+    }
+}
+
+impl Options {
+    /// The one spelling that all requests for the same code share.
+    pub(crate) fn normalised(mut self, prime: &Prime) -> Result<Self, Conflict> {
+        if let Some(lack) = self.lack_of_assembly() {
+            if self.target == Some(Target::X86_64) {
+                return Err(Conflict {
+                    option: "target",
+                    message: format!("there is no x86-64 assembly for {lack}"),
+                    advice: "leave the target out, or make it `portable`".to_owned(),
+                });
+            }
+            self.target = None;
+        }
+        self.target = self.target.filter(|&target| target == Target::Portable);
+
+        let bits = self.word.of_kernels().bits();
+        let words = prime.bits().div_ceil(bits as usize);
+        match (self.representation, self.limbs) {
+            (_, None) => {}
+            (Representation::Auto | Representation::Unsaturated, Some(_)) => {
+                self.representation = Representation::Unsaturated;
+            }
+            (_, Some(limbs)) if limbs == words => self.limbs = None,
+            (form, Some(limbs)) => {
+                let (form, plural) = (spelling(&form), if words == 1 { "" } else { "s" });
+                return Err(Conflict {
+                    option: "limbs",
+                    message: format!(
+                        "the `{form}` form of this prime has {words} limb{plural} of {bits} bits, not {limbs}"
+                    ),
+                    advice: "leave the count out; only the `unsaturated` form has a choice".to_owned(),
+                });
+            }
+        }
+        Ok(self)
+    }
+
+    /// Whether machine code is made and proved.
+    pub(crate) fn wants_assembly(self) -> bool {
+        self.target != Some(Target::Portable) && self.lack_of_assembly().is_none()
+    }
+
+    /// The flags of `gen` that differ from its defaults, each after a space.
+    pub(crate) fn flags(self) -> String {
+        fn unless_default<T: ValueEnum + Default + PartialEq>(value: T) -> Option<String> {
+            (value != T::default()).then(|| spelling(&value))
+        }
+        let Self { language, representation, limbs, word, target } = self;
+        let flags = [
+            ("lang", unless_default(language)),
+            ("repr", unless_default(representation)),
+            ("limbs", limbs.map(|limbs| limbs.to_string())),
+            ("word", unless_default(word)),
+            ("target", target.as_ref().map(spelling)),
+        ];
+        flags.into_iter().filter_map(|(flag, value)| Some(format!(" --{flag} {}", value?))).collect()
+    }
+
+    /// The part that synthesis needs.
+    pub(crate) fn for_synthesis(self) -> limbsmith_synth::Options {
+        let repr = match self.representation {
+            Representation::Auto => Repr::Auto,
+            Representation::Montgomery => Repr::Montgomery,
+            Representation::Saturated => Repr::Saturated,
+            Representation::Unsaturated => Repr::Unsaturated,
+        };
+        limbsmith_synth::Options { repr, word: self.word.of_kernels(), limbs: self.limbs }
+    }
+
+    /// What rules assembly out, as a phrase.
+    fn lack_of_assembly(self) -> Option<String> {
+        if !self.language.printer().has_assembly() {
+            Some(format!("the language `{}`", spelling(&self.language)))
+        } else {
+            (self.word == WordSize::Bits32).then(|| "32-bit words".to_owned())
+        }
+    }
+}
+
+impl WordSize {
+    fn of_kernels(self) -> limbsmith_ir::WordSize {
+        match self {
+            Self::Bits32 => limbsmith_ir::WordSize::Bits32,
+            Self::Bits64 => limbsmith_ir::WordSize::Bits64,
+        }
+    }
+}
+
+/// A value as the user writes it.
+pub(crate) fn spelling(value: &impl ValueEnum) -> String {
+    value.to_possible_value().expect("no value is hidden").get_name().to_owned()
+}
