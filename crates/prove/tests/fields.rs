@@ -11,7 +11,7 @@ use limbsmith_prove::{Failure, search};
 use limbsmith_synth::{Error, Options, Plan, Repr};
 
 fn plan(modulus: &UBig, repr: Repr, word: WordSize) -> Result<Plan, Error> {
-    limbsmith_synth::field(modulus, &Options { repr, word })
+    limbsmith_synth::field(modulus, &Options { repr, word, limbs: None })
 }
 
 /// Proves every function of the field in both representations and word sizes, as a kernel and as machine code.

@@ -39,7 +39,7 @@ pub fn choose(prime: &UBig, options: &Options) -> Option<Choice> {
     })
 }
 
-fn candidates(prime: &UBig, &Options { repr, word }: &Options) -> Vec<Strategy> {
+fn candidates(prime: &UBig, &Options { repr, word, .. }: &Options) -> Vec<Strategy> {
     let mut candidates = Vec::new();
     if repr != Repr::Montgomery {
         for shape in Shape::all(word, prime) {

@@ -41,6 +41,8 @@ pub enum Repr {
     Montgomery,
     /// Full-word limbs without a factor, for primes close to a power of two.
     Saturated,
+    /// Limbs with bits to spare, so that carries can be put off, for primes close to a power of two.
+    Unsaturated,
 }
 
 /// What the user may decide.
@@ -50,6 +52,9 @@ pub struct Options {
     pub repr: Repr,
     /// The size of a limb's word.
     pub word: WordSize,
+    /// The number of limbs. It asks for [`Repr::Unsaturated`] unless another form is named, whose count it
+    /// must then be.
+    pub limbs: Option<usize>,
 }
 
 /// The code for one operation.
@@ -89,6 +94,18 @@ pub enum Error {
          Montgomery form for this one"
     )]
     NotSaturated,
+    /// The number of limbs that was asked for cannot work, or no number can.
+    #[error("{reason}; {}", match .instead {
+        Some(1) => "1 limb works".to_owned(),
+        Some(count) => format!("{count} limbs work"),
+        None => "no number of unsaturated limbs works for this prime, so use the Montgomery form".to_owned(),
+    })]
+    Limbs {
+        /// What goes wrong, as a clause.
+        reason: String,
+        /// A number of limbs that works.
+        instead: Option<usize>,
+    },
 }
 
 /// Writes every function of the field of `prime` elements. Primality is the caller's to test.
@@ -98,6 +115,12 @@ pub fn field(prime: &UBig, options: &Options) -> Result<Plan, Error> {
     }
     if prime.bit_len() > MAX_BITS {
         return Err(Error::TooLarge(prime.bit_len()));
+    }
+    if options.repr == Repr::Unsaturated || options.limbs.is_some() {
+        return Err(Error::Limbs {
+            reason: "unsaturated limbs are not written yet".to_owned(),
+            instead: None,
+        });
     }
     let choice = choose::choose(prime, options).ok_or(Error::NotSaturated)?;
     let strategy = &choice.strategy;
