@@ -1,16 +1,21 @@
-//! Block comments, wrapped for reading. C and preprocessed assembly share them.
+//! Comments, wrapped for reading, between `/*` and `*/` or line by line.
 
 /// The width of the text of a comment.
 const WIDTH: usize = 96;
 
 /// `text` with nothing that could end a comment, open one, or join lines.
 fn harmless(text: &str) -> String {
-    text.replace("*/", "* /").replace("/*", "/ *").replace("??", "? ?").replace(['\\', '\n'], " ")
+    text.replace("*/", "* /").replace("/*", "/ *").replace("??", "? ?").replace(['\\', '\n', '\r'], " ")
 }
 
 /// A comment of one line.
 pub fn inline(text: &str) -> String {
     format!("/* {} */", harmless(text))
+}
+
+/// A comment that runs to the end of its line, without the line end.
+pub fn line(text: &str) -> String {
+    format!("// {}", harmless(text)).trim_end().to_owned()
 }
 
 /// A comment of several paragraphs.
@@ -49,6 +54,11 @@ impl Block {
         self
     }
 
+    /// The comment with `sign`, such as `//` or `    ///`, before each line, and with a line end.
+    pub fn lines(&self, sign: &str) -> String {
+        self.lines.iter().map(|line| format!("{sign} {line}").trim_end().to_owned() + "\n").collect()
+    }
+
     /// The comment, with a line end.
     pub fn finish(&self) -> String {
         let line =
@@ -63,6 +73,8 @@ mod tests {
 
     #[test]
     fn text_cannot_escape_from_a_comment() {
+        assert_eq!(line("a\nb\rc "), "// a b c");
+        assert_eq!(Block::default().text("a\nb").gap().lines("///"), "/// a b\n///\n");
         assert_eq!(inline("a */ b /* c */*"), "/* a * / b / * c * / * */");
         assert_eq!(
             Block::default().text("a */").gap().entry("B: ", "c\\").finish(),

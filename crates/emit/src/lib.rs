@@ -8,6 +8,7 @@
 
 mod c;
 mod comment;
+mod common;
 mod gas;
 mod go;
 mod java;

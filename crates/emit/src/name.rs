@@ -58,6 +58,11 @@ impl Name {
         self.0.to_ascii_uppercase()
     }
 
+    /// The name in lower case.
+    pub(crate) fn lower(&self) -> String {
+        self.0.to_ascii_lowercase()
+    }
+
     /// `template` with `@name@` and `@NAME@` filled in.
     pub(crate) fn fill(&self, template: &str) -> String {
         template.replace("@name@", &self.0).replace("@NAME@", &self.upper())
@@ -67,5 +72,40 @@ impl Name {
 impl fmt::Display for Name {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str(&self.0)
+    }
+}
+
+/// `snake_case` as `snakeCase`. An underscore stays before a digit that follows one, so `x1_2` is not `x12`.
+pub(crate) fn camel_case(snake: &str) -> String {
+    let mut parts = snake.split('_');
+    let mut camel = parts.next().unwrap_or_default().to_owned();
+    for part in parts {
+        let is_digit = |character: char| character.is_ascii_digit();
+        if camel.ends_with(is_digit) && part.starts_with(is_digit) {
+            camel.push('_');
+        }
+        camel += &capitalised(part);
+    }
+    camel
+}
+
+/// `snake_case` as `SnakeCase`.
+pub(crate) fn pascal_case(snake: &str) -> String {
+    capitalised(&camel_case(snake))
+}
+
+fn capitalised(text: &str) -> String {
+    let mut characters = text.chars();
+    characters.next().map(|first| first.to_ascii_uppercase()).into_iter().chain(characters).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn cases_keep_numbers_apart() {
+        assert_eq!(["from_bytes_be", "x1_2", "row_2"].map(camel_case), ["fromBytesBe", "x1_2", "row2"]);
+        assert_eq!(["p256_scalar", "bls12_381"].map(pascal_case), ["P256Scalar", "Bls12_381"]);
     }
 }

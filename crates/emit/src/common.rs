@@ -1,0 +1,147 @@
+//! What the printers of all languages need: the kernels that a field calls, and the words of its labels.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use limbsmith_checker::ProvedField;
+use limbsmith_ir::Kernel;
+use limbsmith_ir::kernel::Op;
+
+use crate::Error;
+
+/// The terms on which generated code comes.
+pub const TERMS: &str = "This file is yours to use, change and share, with no conditions and no warranty.";
+
+/// What is known about the modulus.
+pub const PRIMALITY: &str =
+    "That p is prime was tested (Baillie-PSW), not proved. No contract here rests on it.";
+
+/// What the label `machine` means.
+pub const MACHINE_LABEL: &str = "Proved: the bytes of the assembly meet the contract, write only to the \
+    outputs and their own stack frame, keep the callee-saved registers, and take the same branches and touch \
+    the same addresses for all secrets. Trusted: Lean with its compiler and runtime, the specification, the \
+    assembler and linker, and the processor.";
+
+/// What the label `tested` means.
+pub const TESTED_LABEL: &str = "Proved: nothing. It is covered by Limbsmith's tests.";
+
+/// What the label `source` means for code in `language`.
+pub fn source_label(language: &str) -> String {
+    format!(
+        "Proved: the word-level program that the {language} was printed from meets the contract; it has no \
+         branches and no computed addresses. Trusted: Lean with its compiler and runtime, the specification, \
+         the printer, and your {language} compiler, which can add branches."
+    )
+}
+
+/// The kernels that the functions of `field` call at any depth, each once and after those that it calls.
+///
+/// Each is printed once, so a name must mean only one. A callee may be a public function's own kernel.
+pub fn callees(field: &ProvedField) -> Result<Vec<Arc<Kernel>>, Error> {
+    let mut callees = Vec::new();
+    field
+        .functions()
+        .iter()
+        .try_for_each(|function| collect_callees(function.kernel.code(), &mut callees))?;
+    Ok(callees)
+}
+
+/// Adds the kernels that `kernel` calls to `callees`, as [`callees`] does.
+pub fn collect_callees(kernel: &Kernel, callees: &mut Vec<Arc<Kernel>>) -> Result<(), Error> {
+    for op in &kernel.body {
+        let Op::Call { callee, .. } = op else { continue };
+        if callees.contains(callee) {
+            continue;
+        }
+        collect_callees(callee, callees)?;
+        if callees.iter().any(|known| known.name == callee.name) {
+            return Err(Error::SharedName(callee.name.clone()));
+        }
+        callees.push(callee.clone());
+    }
+    Ok(())
+}
+
+/// Hands out identifiers that differ from each other and from some reserved words.
+#[derive(Clone)]
+pub struct Scope(HashSet<String>);
+
+impl Scope {
+    /// A scope in which `reserved` are taken.
+    pub fn new(reserved: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self(reserved.into_iter().map(Into::into).collect())
+    }
+
+    /// `wanted`, followed by as many underscores as make it new.
+    pub fn claim(&mut self, wanted: &str) -> String {
+        let mut identifier = wanted.to_owned();
+        while !self.0.insert(identifier.clone()) {
+            identifier.push('_');
+        }
+        identifier
+    }
+}
+
+/// The printed names of everything in a kernel, by index. They all differ, however they were respelt.
+pub struct Identifiers {
+    pub params: Vec<String>,
+    pub locals: Vec<String>,
+    pub words: Vec<String>,
+    pub bits: Vec<String>,
+    /// Hands out further names.
+    pub scope: Scope,
+}
+
+impl Identifiers {
+    /// Names everything in `kernel` within `scope`, after passing its own name through `respell`.
+    pub fn new(kernel: &Kernel, mut scope: Scope, respell: impl Fn(&str) -> String) -> Self {
+        let mut claim = |name: &String| scope.claim(&respell(name));
+        let params = kernel.params.iter().map(|param| claim(&param.name)).collect();
+        let locals = kernel.locals.iter().map(|local| claim(&local.name)).collect();
+        let words = kernel.word_names.iter().map(&mut claim).collect();
+        let bits = kernel.bit_names.iter().map(&mut claim).collect();
+        Self { params, locals, words, bits, scope }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use limbsmith_ir::WordSize;
+
+    use super::*;
+
+    fn kernel(name: &str, callees: &[&Arc<Kernel>]) -> Arc<Kernel> {
+        Arc::new(Kernel {
+            name: name.into(),
+            word: WordSize::Bits64,
+            params: vec![],
+            locals: vec![],
+            word_names: vec![],
+            bit_names: vec![],
+            body: callees.iter().map(|&callee| Op::Call { callee: callee.clone(), args: vec![] }).collect(),
+            result: None,
+        })
+    }
+
+    #[test]
+    fn callees_come_once_and_before_their_callers() {
+        let inner = kernel("inner", &[]);
+        let outer = kernel("outer", &[&inner]);
+        let mut callees = Vec::new();
+        collect_callees(&kernel("main", &[&outer, &inner]), &mut callees).unwrap();
+        assert_eq!(callees, [inner, outer]);
+    }
+
+    #[test]
+    fn two_callees_cannot_share_a_name() {
+        let twin = kernel("helper", &[&kernel("helper", &[])]);
+        let refusal = collect_callees(&kernel("main", &[&twin]), &mut Vec::new());
+        assert!(matches!(refusal, Err(Error::SharedName(name)) if name == "helper"));
+    }
+
+    #[test]
+    fn a_scope_repeats_no_name() {
+        let mut scope = Scope::new(["in"]);
+        assert_eq!(["a", "in", "in_", "a"].map(|name| scope.claim(name)), ["a", "in_", "in__", "a_"]);
+    }
+}
