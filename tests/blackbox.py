@@ -28,6 +28,8 @@ class Field:
         self.library = ctypes.CDLL(str(library))
         self.p = generated.prime
         self.limbs: int = generated.report["limbs"]
+        self.word: int = generated.report["word"]
+        self.operations = {entry["operation"] for entry in generated.report["functions"]}
         self.length = (self.p.bit_length() + 7) // 8
 
     @classmethod
@@ -40,8 +42,9 @@ class Field:
         return int(getattr(self.library, f"fp_{name}")(*arguments))
 
     def new(self) -> Buffer:
-        """An element's worth of rubbish."""
-        return (ctypes.c_uint64 * self.limbs)(*[0xA5A5A5A5A5A5A5A5] * self.limbs)
+        """An element's worth of rubbish, rounded up to 64 bits."""
+        count = (self.limbs * self.word + 63) // 64
+        return (ctypes.c_uint64 * count)(*[0xA5A5A5A5A5A5A5A5] * count)
 
     def load(self, value: int) -> Buffer:
         out = self.new()
@@ -63,8 +66,8 @@ def boundary_values(p: int, rng: random.Random) -> list[int]:
         width = rng.choice([32, 64, 64])
         limbs = [0, 1, 2**width - 1, 2**width - 2, 2 ** (width - 1), rng.getrandbits(width)]
         values.append(sum(rng.choice(limbs) << shift for shift in range(0, bits, width)) % 2**bits)
-    inverse_radix = pow(2, -64 * ((bits + 63) // 64), p)
-    return [value * factor % p for value in values for factor in (1, inverse_radix)]
+    factors = {1} | {pow(2, -word * ((bits + word - 1) // word), p) for word in (32, 64)}
+    return [value * factor % p for value in values for factor in sorted(factors)]
 
 
 def check_decoding(field: Field, value: int) -> None:
@@ -121,12 +124,29 @@ def check_chains(field: Field, values: list[int], rng: random.Random, steps: int
         assert [field.read(slot) for slot in slots] == held, f"{name}({x:#x}, {y:#x})"
 
 
+def check_loose(field: Field, values: list[int], rng: random.Random) -> None:
+    """Each way to make a loose element, followed by each way to use one."""
+    for x in values:
+        y = rng.choice(values)
+        made = {"relax": x, "add_loose": x + y, "sub_loose": x - y, "neg_loose": -x}
+        loose = {name: field.new() for name in made}
+        for name, element in loose.items():
+            field.call(name, element, field.load(x), field.load(y))
+        for left, right in itertools.product(made, repeat=2):
+            u, v, out = made[left], made[right], field.new()
+            for name, result in [("carry", u), ("mul_loose", u * v), ("square_loose", u * u)]:
+                field.call(name, out, loose[left], loose[right])
+                assert field.read(out) == result % field.p, f"{name}({left}, {right}) of {x:#x}, {y:#x}"
+
+
 def check(field: Field, steps: int = 4000) -> None:
     """Every function, on boundary values and on its own results."""
     rng = random.Random(field.p)
     values = boundary_values(field.p, rng)
     check_encodings(field, values, rng)
     check_chains(field, values, rng, steps)
+    if "carry" in field.operations:
+        check_loose(field, values, rng)
 
 
 def check_exhaustively(field: Field) -> None:

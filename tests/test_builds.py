@@ -35,6 +35,7 @@ FOREIGN_TARGETS = [
 def test_no_warnings(generate: Generate, tmp_path: Path, prime: str, compiler: str) -> None:
     for flags in [["-std=c99", "-O2"], ["-std=c11", "-DFP_NO_INT128"], ["-std=c2x", "-DFP_PORTABLE"]]:
         run(compiler, *FUSSY, *flags, "-c", *generate(prime).inputs, cwd=tmp_path)
+    run(compiler, *FUSSY, "-std=c99", "-c", *generate(prime, "--word", "32").inputs, cwd=tmp_path)
 
 
 @pytest.mark.parametrize("target", FOREIGN_TARGETS)

@@ -37,6 +37,16 @@ def test_no_leak(
     assert (done.returncode, done.stderr) == (0, "")
 
 
+@pytest.mark.parametrize("level", sample(["-O2"], ["-O0", "-O1", "-O3", "-Os"]))
+@pytest.mark.parametrize("compiler", COMPILERS)
+@pytest.mark.parametrize("prime", sample(["p256", "curve25519", "goldilocks"], MORE_PRIMES))
+def test_no_leak_in_short_words(
+    generate: Generate, tmp_path: Path, prime: str, compiler: str, level: str
+) -> None:
+    done = memcheck(generate(prime, "--word", "32"), tmp_path, compiler, level)
+    assert (done.returncode, done.stderr) == (0, "")
+
+
 @pytest.mark.parametrize(
     ("control", "report"), [("BRANCH", "Conditional jump"), ("ADDRESS", "Use of uninit")]
 )

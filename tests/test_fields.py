@@ -28,6 +28,7 @@ BUILDS = {
     "clang": ([], ["clang", "-O3"]),
     "no-builtins": (["--target", "portable"], ["gcc", "-O1", "-DFP_NO_BUILTINS"]),
     "no-int128": (["--target", "portable"], ["clang", "-O2", "-DFP_NO_INT128"]),
+    "32-bit": (["--word", "32"], ["gcc", "-O1"]),
 }
 
 
@@ -54,11 +55,18 @@ def test_the_top_bit_of_an_encoding_counts(generate: Generate, tmp_path: Path) -
         assert field.read(field.load(2**255 + low)) == expected
 
 
-@pytest.mark.parametrize("build", ["default", "no-int128"])
+@pytest.mark.parametrize("build", ["default", "no-int128", "32-bit"])
 @pytest.mark.parametrize("prime", sample([3, 5, 7, 17, 31], [11, 13, 19, 23, 29, 61, 67, 127, 131, 251]))
 def test_tiny_field_on_all_inputs(generate: Generate, tmp_path: Path, prime: int, build: str) -> None:
     flags, compiler = BUILDS[build]
     blackbox.check_exhaustively(Field.build(generate(str(prime), *flags), tmp_path, *compiler))
+
+
+def test_short_words_need_no_integer_over_64_bits(generate: Generate) -> None:
+    generated = generate("2^511 + 111", "--word", "32")
+    assert generated.report["word"] == 32
+    assert not generated.assembly.exists()
+    assert "int128" not in generated.c_file.read_text().lower()
 
 
 def test_the_comparison_notices_a_lost_carry(generate: Generate, tmp_path: Path) -> None:
