@@ -15,6 +15,8 @@ mod java;
 mod liveness;
 mod name;
 mod rust;
+#[allow(dead_code, reason = "the printers that use it are on their way")]
+mod vectors;
 mod zig;
 
 use limbsmith_checker::{ProvedField, Rejection};
