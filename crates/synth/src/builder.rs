@@ -23,6 +23,7 @@ pub enum Style {
 }
 
 /// A kernel under construction.
+#[derive(Clone)]
 pub struct Builder {
     /// Who will translate it.
     pub style: Style,

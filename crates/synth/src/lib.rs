@@ -19,6 +19,7 @@ mod solinas;
 mod strategy;
 mod sum;
 mod tidy;
+mod unsaturated;
 
 use std::sync::Arc;
 
@@ -52,8 +53,8 @@ pub struct Options {
     pub repr: Repr,
     /// The size of a limb's word.
     pub word: WordSize,
-    /// The number of limbs. It asks for [`Repr::Unsaturated`] unless another form is named, whose count it
-    /// must then be.
+    /// The number of limbs. With [`Repr::Auto`] it asks for [`Repr::Unsaturated`]. The forms with full
+    /// words have no choice, and do not read it.
     pub limbs: Option<usize>,
 }
 
@@ -73,7 +74,7 @@ pub struct Function {
 pub struct Plan {
     /// How elements are stored.
     pub layout: Layout,
-    /// The functions, in the order of [`Operation::ALL`].
+    /// The functions, in the order of [`Layout::operations`].
     pub functions: Vec<Function>,
     /// The choice that was made, in one line.
     pub summary: String,
@@ -116,11 +117,8 @@ pub fn field(prime: &UBig, options: &Options) -> Result<Plan, Error> {
     if prime.bit_len() > MAX_BITS {
         return Err(Error::TooLarge(prime.bit_len()));
     }
-    if options.repr == Repr::Unsaturated || options.limbs.is_some() {
-        return Err(Error::Limbs {
-            reason: "unsaturated limbs are not written yet".to_owned(),
-            instead: None,
-        });
+    if options.repr == Repr::Unsaturated || (options.repr == Repr::Auto && options.limbs.is_some()) {
+        return unsaturated::field(prime, options);
     }
     let choice = choose::choose(prime, options).ok_or(Error::NotSaturated)?;
     let strategy = &choice.strategy;

@@ -115,7 +115,8 @@ fn halve(builder: &mut Builder, strategy: &Strategy, a: &Number) -> Number {
     even.high(builder, "r", 1)
 }
 
-fn test_zero(mut builder: Builder, words: &[Operand]) -> Kernel {
+/// Ends a kernel that returns whether all `words` are zero.
+pub fn test_zero(mut builder: Builder, words: &[Operand]) -> Kernel {
     builder.comment("The value is zero if no bit is set");
     let any = words.iter().fold(ZERO, |any, &word| builder.logic("any", Logic::Or, any, word));
     let result = builder.is_zero(any);
@@ -126,7 +127,8 @@ fn load_pair(builder: &mut Builder, first_param: usize, index: usize) -> [Operan
     [first_param, first_param + 1].map(|param| builder.load(Buffer::Param(param), index))
 }
 
-fn select(mut builder: Builder, len: usize) -> Kernel {
+/// The kernel of [`Operation::Select`], for `len` limbs.
+pub fn select(mut builder: Builder, len: usize) -> Kernel {
     let cond = builder.condition(1);
     for index in 0..len {
         let [a, b] = load_pair(&mut builder, 2, index);
@@ -136,7 +138,8 @@ fn select(mut builder: Builder, len: usize) -> Kernel {
     builder.finish(None)
 }
 
-fn swap(mut builder: Builder, len: usize) -> Kernel {
+/// The kernel of [`Operation::Swap`], for `len` limbs.
+pub fn swap(mut builder: Builder, len: usize) -> Kernel {
     let cond = builder.condition(0);
     for index in 0..len {
         let [a, b] = load_pair(&mut builder, 1, index);

@@ -1,0 +1,186 @@
+//! Signed sums by limb, and the carries that make an element of them.
+//!
+//! No number is ever negative: what a column subtracts, it takes from a constant that covers it. The first
+//! pass adds an *offset* that makes all those constants together a multiple of p.
+//!
+//! A pass goes up the limbs and carries out of each one that exceeds its bound. What leaves the top limb
+//! is folded back for the next pass. So the bounds alone decide the carry chain. Start at [`Columns::settle`].
+
+use dashu_int::{IBig, UBig};
+
+use super::Obstacle;
+use super::radix::Radix;
+use super::wide::Wide;
+use crate::builder::Builder;
+
+/// A prime that needs more passes than this is not close enough to a power of two.
+const MAX_PASSES: usize = 16;
+
+/// A number of two words is multiplied as a whole if the product leaves this many bits to spare.
+const SPARE_BITS: usize = 2;
+
+/// The products `a · b` that make up a sum. Each `b` is one word.
+pub type Products = Vec<(Wide, Wide)>;
+
+/// The sum of `products`.
+pub fn total(builder: &mut Builder, name: &str, products: &[(Wide, Wide)]) -> Result<Wide, Obstacle> {
+    products.iter().try_fold(Wide::ZERO, |sum, &(a, b)| sum.plus_product(builder, name, a, b))
+}
+
+#[derive(Clone, Default)]
+struct Column {
+    added: Products,
+    subtracted: Products,
+}
+
+/// An element's limbs, and how they came about.
+pub struct Settled {
+    /// The limbs.
+    pub limbs: Vec<Wide>,
+    /// The limbs that were carried out of, in order.
+    pub chain: Vec<usize>,
+    /// The sum of the covers, with their weights.
+    debt: UBig,
+}
+
+/// What is to be added up, by limb.
+#[derive(Clone)]
+pub struct Columns<'a> {
+    radix: &'a Radix,
+    columns: Vec<Column>,
+}
+
+impl<'a> Columns<'a> {
+    /// The sum of nothing.
+    pub fn new(radix: &'a Radix) -> Self {
+        Self { radix, columns: vec![Column::default(); radix.count] }
+    }
+
+    /// Adds `a · b` to a limb, or subtracts it.
+    pub fn product(&mut self, limb: usize, negative: bool, a: Wide, b: Wide) {
+        let column = &mut self.columns[limb];
+        if a.max != 0 {
+            if negative { &mut column.subtracted } else { &mut column.added }.push((a, b));
+        }
+    }
+
+    /// Adds an element, or subtracts it.
+    pub fn element(&mut self, negative: bool, limbs: &[Wide]) {
+        limbs.iter().enumerate().for_each(|(limb, &value)| self.product(limb, negative, value, Wide::ONE));
+    }
+
+    /// Adds `value · weight` modulo p, for any weight.
+    pub fn fold(&mut self, builder: &mut Builder, value: Wide, weight: &IBig) -> Result<(), Obstacle> {
+        let expansion = self.radix.expand(weight);
+        let room = 2 * builder.bits() - SPARE_BITS;
+        let fits = |&(_, factor): &(usize, i128)| {
+            factor.abs() <= 2
+                || value.max.checked_mul(factor.unsigned_abs()).is_some_and(|max| max >> room == 0)
+        };
+        if !value.is_word(builder) && !expansion.iter().all(fits) {
+            let [low, high] = value.words(builder);
+            self.fold(builder, low, weight)?;
+            return self.fold(builder, high, &(weight << builder.bits()));
+        }
+        for (limb, factor) in expansion {
+            let size = Wide::constant(builder, factor.unsigned_abs(), factor.unsigned_abs())?;
+            self.product(limb, factor < 0, value, size);
+        }
+        Ok(())
+    }
+
+    /// Limbs that are congruent to the sum, and within `bound`.
+    pub fn settle(
+        self,
+        builder: &mut Builder,
+        bound: fn(&Radix, usize) -> u128,
+    ) -> Result<Settled, Obstacle> {
+        let radix = self.radix;
+        let start = builder.clone();
+        let plain = self.clone().passes(builder, bound, None)?;
+        if plain.debt.is_zero() {
+            return Ok(plain);
+        }
+        // The bounds allow for any offset, so a trial with zeros finds the covers that the real one will have.
+        *builder = start;
+        let debt = self.clone().passes(&mut builder.clone(), bound, Some(&vec![0; radix.count]))?.debt;
+        let offset = radix.digits(&((&radix.prime - debt % &radix.prime) % &radix.prime));
+        self.passes(builder, bound, Some(&offset))
+    }
+
+    fn passes(
+        mut self,
+        builder: &mut Builder,
+        bound: fn(&Radix, usize) -> u128,
+        mut offset: Option<&[u128]>,
+    ) -> Result<Settled, Obstacle> {
+        let radix = self.radix;
+        let mut settled = Settled { limbs: Vec::new(), chain: Vec::new(), debt: UBig::ZERO };
+        if offset.is_some() {
+            builder.comment("The constants keep every limb positive, and add up to a multiple of p");
+        }
+        for _ in 0..MAX_PASSES {
+            let mut carry = Wide::ZERO;
+            for (limb, column) in std::mem::take(&mut self.columns).iter().enumerate() {
+                if column.added.len() + column.subtracted.len() > 2 {
+                    builder.comment(format!("Limb {limb}, of weight 2^{}", radix.position(limb)));
+                }
+                let digit = offset.map(|digits| digits[limb]);
+                let sum = self.evaluate(builder, limb, column, digit, &mut settled.debt)?;
+                let kept;
+                (kept, carry) = self.carry(builder, limb, sum, carry, bound(radix, limb))?;
+                settled.limbs.push(kept);
+                settled.chain.extend((carry.max != 0).then_some(limb));
+            }
+            if carry.max == 0 {
+                return Ok(settled);
+            }
+            builder.comment(format!("Fold the carry of weight 2^{} back in", radix.span));
+            (self, offset) = (Self::new(radix), None);
+            self.element(false, &std::mem::take(&mut settled.limbs));
+            self.fold(builder, carry, &(IBig::ONE << radix.span))?;
+        }
+        Err(Obstacle::FarFromPower)
+    }
+
+    /// The value of a column, plus its cover and its digit of the offset.
+    fn evaluate(
+        &self,
+        builder: &mut Builder,
+        limb: usize,
+        column: &Column,
+        digit: Option<u128>,
+        debt: &mut UBig,
+    ) -> Result<Wide, Obstacle> {
+        let name = format!("t{limb}");
+        let subtracted = total(builder, &format!("minus{limb}"), &column.subtracted)?;
+        let cover = subtracted.cover(builder)?;
+        *debt += UBig::from(cover) << self.radix.position(limb);
+        let max =
+            cover.checked_add(digit.map_or(0, |_| 1 << self.radix.width(limb))).ok_or(Obstacle::Overflow)?;
+        let constant = Wide::constant(builder, cover + digit.unwrap_or(0), max)?;
+        let rest = constant.minus(builder, &format!("rest{limb}"), subtracted)?;
+        total(builder, &name, &column.added)?.plus(builder, &name, rest)
+    }
+
+    /// What a limb keeps of its sum and the carry from below, and what it passes on.
+    fn carry(
+        &self,
+        builder: &mut Builder,
+        limb: usize,
+        sum: Wide,
+        incoming: Wide,
+        bound: u128,
+    ) -> Result<(Wide, Wide), Obstacle> {
+        let (width, kept_name, carry_name) = (self.radix.width(limb), format!("r{limb}"), format!("c{limb}"));
+        if sum.max.saturating_add(incoming.max) <= bound {
+            return Ok((sum.plus(builder, &kept_name, incoming)?, Wide::ZERO));
+        }
+        // A small carry can come after the cut, so that the limbs do not wait for each other.
+        if incoming.max <= bound - (1 << width) {
+            let (kept, carry) = sum.split(builder, [&kept_name, &carry_name], width)?;
+            return Ok((kept.plus(builder, &kept_name, incoming)?, carry));
+        }
+        sum.plus(builder, &format!("t{limb}"), incoming)?.split(builder, [&kept_name, &carry_name], width)
+    }
+}

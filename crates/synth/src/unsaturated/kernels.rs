@@ -1,0 +1,185 @@
+//! The kernels of a field with unsaturated limbs.
+
+use dashu_int::UBig;
+use limbsmith_ir::kernel::{Access, Buffer, Logic, Operand};
+use limbsmith_ir::{Kernel, Layout, Operation};
+
+use super::columns::Columns;
+use super::multiply::{Factor, Factors, Method, product};
+use super::radix::Radix;
+use super::wide::Wide;
+use super::{Obstacle, words};
+use crate::builder::{Builder, Style};
+use crate::number::word_len;
+use crate::{bytes, cost, linear};
+
+/// A multiplication or a squaring, and how it came about.
+pub struct Multiplication {
+    /// The code.
+    pub kernel: Kernel,
+    /// Its method.
+    pub method: Method,
+    /// Its price.
+    pub price: usize,
+    /// The limbs that its product is carried out of, in order.
+    pub chain: Vec<usize>,
+}
+
+/// Writes the kernels for one radix.
+pub struct Writer {
+    /// The limbs.
+    pub radix: Radix,
+    /// The same, as a layout.
+    pub layout: Layout,
+}
+
+impl Writer {
+    /// A writer for `radix`.
+    pub fn new(radix: Radix) -> Self {
+        Self { layout: radix.layout(), radix }
+    }
+
+    /// The cheapest kernel for one of the four multiplications. Loose factors that leave no room for any
+    /// method are carried first.
+    pub fn multiplication(&self, operation: Operation) -> Result<Multiplication, Obstacle> {
+        let cheapest = |carry_first| {
+            let attempts =
+                Method::all(&self.radix).map(|method| self.multiply(operation, method, carry_first));
+            let rank = |attempt: &Result<Multiplication, Obstacle>| match attempt {
+                Ok(multiplication) => Ok(multiplication.price),
+                Err(obstacle) => Err(*obstacle),
+            };
+            attempts.min_by_key(rank).expect("some method applies to every radix")
+        };
+        match cheapest(false) {
+            Err(Obstacle::Overflow) if operation.is_loose(Access::In) => cheapest(true),
+            outcome => outcome,
+        }
+    }
+
+    fn multiply(
+        &self,
+        operation: Operation,
+        method: Method,
+        carry_first: bool,
+    ) -> Result<Multiplication, Obstacle> {
+        let mut builder = Builder::function(operation, &self.layout, Style::Portable);
+        let mut factor = |name, param| {
+            let mut limbs = self.load(&mut builder, param, operation.is_loose(Access::In));
+            if carry_first {
+                builder.comment(format!("Carry {name}, to make room for the products"));
+                limbs = self.sum(&limbs, &[]).settle(&mut builder, Radix::tight)?.limbs;
+            }
+            Ok(Factor::new(name, &limbs))
+        };
+        let is_square = matches!(operation, Operation::Square | Operation::SquareLoose);
+        let factors = Factors(factor("a", 1)?, (!is_square).then(|| factor("b", 2)).transpose()?);
+        let settled =
+            product(&mut builder, &self.radix, factors, method)?.settle(&mut builder, Radix::tight)?;
+        let kernel = finish(builder, &settled.limbs);
+        Ok(Multiplication { price: cost::price(&kernel), kernel, method, chain: settled.chain })
+    }
+
+    /// The kernel of `operation`, which is neither a multiplication nor a conversion.
+    pub fn linear(&self, operation: Operation) -> Result<Kernel, Obstacle> {
+        let mut builder = Builder::function(operation, &self.layout, Style::Portable);
+        let mut load = |param| self.load(&mut builder, param, operation.is_loose(Access::In));
+        let sum = match operation {
+            Operation::Zero => self.sum(&[], &[]),
+            Operation::One => self.sum(&[Wide::ONE], &[]),
+            Operation::Relax | Operation::Carry => self.sum(&load(1), &[]),
+            Operation::Add | Operation::AddLoose => {
+                let mut sum = self.sum(&load(1), &[]);
+                sum.element(false, &load(2));
+                sum
+            }
+            Operation::Sub | Operation::SubLoose => self.sum(&load(1), &load(2)),
+            Operation::Neg | Operation::NegLoose => self.sum(&[], &load(1)),
+            Operation::Half => {
+                let a = load(1);
+                self.halve(&mut builder, &a)?
+            }
+            Operation::Equal => {
+                let difference = self.sum(&load(0), &load(1)).settle(&mut builder, Radix::tight)?;
+                return Ok(self.test_zero(builder, &difference.limbs));
+            }
+            Operation::IsZero => {
+                let a = load(0);
+                return Ok(self.test_zero(builder, &a));
+            }
+            Operation::Select => return Ok(linear::select(builder, self.radix.count)),
+            Operation::Swap => return Ok(linear::swap(builder, self.radix.count)),
+            _ => unreachable!("{} is not linear", operation.name()),
+        };
+        let bound = if operation.is_loose(Access::Out) { Radix::loose } else { Radix::tight };
+        let settled = sum.settle(&mut builder, bound)?;
+        Ok(finish(builder, &settled.limbs))
+    }
+
+    /// The helper that makes an element of an integer of twice the length.
+    pub fn decoder(&self) -> Result<Kernel, Obstacle> {
+        let (mut builder, integer) = bytes::start_from_words(&self.layout);
+        let settled =
+            words::unpack(&mut builder, &self.radix, &integer.words)?.settle(&mut builder, Radix::tight)?;
+        Ok(finish(builder, &settled.limbs))
+    }
+
+    /// The helper that gives the integer below p that an element stands for.
+    pub fn encoder(&self) -> Kernel {
+        let mut builder = bytes::start_to_words(&self.layout);
+        let a = self.load(&mut builder, 1, false);
+        let canonical = words::canonical(&mut builder, &self.radix, &a);
+        canonical.store(&mut builder, Buffer::Param(0), word_len(self.layout.word, &self.layout.prime));
+        builder.finish(None)
+    }
+
+    fn load(&self, builder: &mut Builder, param: usize, loose: bool) -> Vec<Wide> {
+        let limb = |index| {
+            let word = builder.load(Buffer::Param(param), index);
+            Wide::word(builder, word, if loose { self.radix.loose(index) } else { self.radix.tight(index) })
+        };
+        (0..self.radix.count).map(limb).collect()
+    }
+
+    fn sum(&self, added: &[Wide], subtracted: &[Wide]) -> Columns<'_> {
+        let mut sum = Columns::new(&self.radix);
+        sum.element(false, added);
+        sum.element(true, subtracted);
+        sum
+    }
+
+    fn halve(&self, builder: &mut Builder, a: &[Wide]) -> Result<Columns<'_>, Obstacle> {
+        builder.comment("Halve each limb. Its lowest bit goes to the limb below, or is worth (p + 1) / 2");
+        let mut sum = Columns::new(&self.radix);
+        for (limb, value) in a.iter().enumerate() {
+            let (odd, half) = value.split(builder, [&format!("odd{limb}"), &format!("half{limb}")], 1)?;
+            sum.product(limb, false, half, Wide::ONE);
+            if limb > 0 {
+                let top_bit = 1 << (self.radix.width(limb - 1) - 1);
+                sum.product(limb - 1, false, odd, Wide::constant(builder, top_bit, top_bit)?);
+                continue;
+            }
+            let bit = builder.low_bit("odd", value.low);
+            let mask = builder.mask(bit);
+            for (limb, digit) in
+                self.radix.digits(&((&self.radix.prime + UBig::ONE) >> 1)).into_iter().enumerate()
+            {
+                let masked =
+                    builder.logic(&format!("masked{limb}"), Logic::And, mask, Operand::Const(digit as u64));
+                sum.product(limb, false, Wide::word(builder, masked, digit), Wide::ONE);
+            }
+        }
+        Ok(sum)
+    }
+
+    fn test_zero(&self, mut builder: Builder, limbs: &[Wide]) -> Kernel {
+        let canonical = words::canonical(&mut builder, &self.radix, limbs);
+        linear::test_zero(builder, &canonical.words)
+    }
+}
+
+/// Writes an element to the first parameter, and ends the kernel.
+fn finish(mut builder: Builder, limbs: &[Wide]) -> Kernel {
+    limbs.iter().enumerate().for_each(|(index, limb)| builder.store(Buffer::Param(0), index, limb.low));
+    builder.finish(None)
+}

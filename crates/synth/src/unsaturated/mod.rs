@@ -1,0 +1,205 @@
+//! Fields whose limbs have bits to spare, so that carries can be put off.
+//!
+//! Every operation adds up signed terms by limb ([`columns`]) and carries until the bounds are met. The
+//! prime's shape enters in one place, [`Radix::expand`], so `2^k - c`, `2^k + c` and primes of several
+//! terms share all code. This file tries the limb counts, and picks the cheapest. Start at [`field`].
+
+mod columns;
+mod kernels;
+mod multiply;
+mod radix;
+mod wide;
+mod words;
+
+use std::collections::HashMap;
+
+use dashu_int::UBig;
+use dashu_int::ops::BitTest;
+use limbsmith_ir::{Kernel, Operation, WordSize};
+
+use self::kernels::{Multiplication, Writer};
+use self::radix::{Radix, Spacing, nearest_power};
+use crate::bytes::Conversions;
+use crate::{Error, Function, Options, Plan};
+
+/// The most limbs of an element. Proofs grow with the square of the count.
+const MAX_LIMBS: usize = 64;
+
+/// How many of the least workable counts are compared when the user names none.
+const COUNTS_COMPARED: usize = 2;
+
+/// A prime further than `2^SHORT_DISTANCE_BITS` from its power of two may also have [`Spacing::Uniform`].
+const SHORT_DISTANCE_BITS: usize = 16;
+
+const MULTIPLICATIONS: [Operation; 4] =
+    [Operation::Mul, Operation::Square, Operation::MulLoose, Operation::SquareLoose];
+
+/// Why a radix cannot work. Of several, the first says the most.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, thiserror::Error)]
+enum Obstacle {
+    #[error("the prime is too far from a power of two for the carries to die out")]
+    FarFromPower,
+    #[error("a sum of products would overflow two words")]
+    Overflow,
+    #[error("a word would not have the two spare bits that a loose limb needs")]
+    NoSpareBits,
+    #[error("a limb would have no bits")]
+    EmptyLimb,
+    #[error("an element has 1 to {MAX_LIMBS} limbs")]
+    CountOutOfRange,
+}
+
+/// A radix that works, with the kernels that show it.
+struct Candidate {
+    writer: Writer,
+    /// In the order of [`MULTIPLICATIONS`].
+    multiplications: Vec<Multiplication>,
+    /// The linear operations.
+    others: Vec<(Operation, Kernel)>,
+    decoder: Kernel,
+}
+
+impl Candidate {
+    fn new(radix: Radix) -> Result<Self, Obstacle> {
+        let writer = Writer::new(radix);
+        let others = writer.layout.operations().filter(|&operation| is_linear(operation));
+        let others = others.map(|operation| Ok((operation, writer.linear(operation)?)));
+        let others = others.collect::<Result<_, _>>()?;
+        let multiplications = MULTIPLICATIONS.iter().map(|&operation| writer.multiplication(operation));
+        let multiplications = multiplications.collect::<Result<_, _>>()?;
+        Ok(Self { decoder: writer.decoder()?, multiplications, others, writer })
+    }
+
+    /// The price of a multiplication and a squaring, as the mean of the tight and the loose ones.
+    fn price(&self) -> usize {
+        self.multiplications.iter().map(|multiplication| multiplication.price).sum::<usize>() / 2
+    }
+
+    fn describe(&self) -> String {
+        format!("{}, {}", self.writer.radix.describe(), self.multiplications[0].method.describe())
+    }
+
+    fn plan(self) -> Plan {
+        let (summary, layout) = (format!("unsaturated form in {}", self.describe()), &self.writer.layout);
+        let conversions = Conversions::with_helpers(layout, self.decoder, self.writer.encoder());
+        let products =
+            MULTIPLICATIONS.into_iter().zip(self.multiplications.into_iter().map(|each| each.kernel));
+        let mut kernels: HashMap<_, _> = products.chain(self.others).collect();
+        let function = |operation| {
+            let portable = match operation {
+                Operation::FromBytes(order) => conversions.decode(order),
+                Operation::FromBytesWide(order) => conversions.decode_wide(order),
+                Operation::ToBytes(order) => conversions.encode(order),
+                _ => kernels.remove(&operation).expect("a candidate has every other kernel"),
+            };
+            // Sums of two words need one carry flag, so the same kernel suits a compiler and the back end.
+            let has_machine = layout.word == WordSize::Bits64
+                && !is_conversion(operation)
+                && !matches!(operation, Operation::Zero | Operation::One | Operation::Relax);
+            Function { operation, machine: has_machine.then(|| portable.clone()), portable }
+        };
+        Plan { functions: layout.operations().map(function).collect(), layout: layout.clone(), summary }
+    }
+}
+
+fn is_conversion(operation: Operation) -> bool {
+    matches!(operation, Operation::FromBytes(_) | Operation::FromBytesWide(_) | Operation::ToBytes(_))
+}
+
+fn is_linear(operation: Operation) -> bool {
+    !is_conversion(operation) && !MULTIPLICATIONS.contains(&operation)
+}
+
+/// One number of limbs, and the cheapest candidate with it.
+struct Attempt {
+    count: usize,
+    outcome: Result<Candidate, Obstacle>,
+}
+
+impl Attempt {
+    fn new(prime: &UBig, word: WordSize, count: usize) -> Self {
+        if !(1..=MAX_LIMBS).contains(&count) {
+            return Self { count, outcome: Err(Obstacle::CountOutOfRange) };
+        }
+        let (span, distance) = nearest_power(prime);
+        let with = |spacing| Candidate::new(Radix::new(prime, word, count, spacing)?);
+        let may_be_uniform = distance.bit_len() > SHORT_DISTANCE_BITS && !span.is_multiple_of(count);
+        let outcome = match (with(Spacing::Even), may_be_uniform.then(|| with(Spacing::Uniform))) {
+            (Ok(even), Some(Ok(uniform))) if uniform.price() < even.price() => Ok(uniform),
+            (Err(_), Some(Ok(uniform))) => Ok(uniform),
+            (even, _) => even,
+        };
+        Self { count, outcome }
+    }
+}
+
+/// The counts that the options allow, from the least up. Without a count, they end after a few that work,
+/// or where limbs of half a word leave nothing to gain.
+fn attempts(prime: &UBig, word: WordSize, limbs: Option<usize>) -> Vec<Attempt> {
+    if let Some(count) = limbs {
+        return vec![Attempt::new(prime, word, count)];
+    }
+    let (span, bits) = (nearest_power(prime).0, word.bits() as usize);
+    let mut attempts: Vec<Attempt> = Vec::new();
+    for count in span.div_ceil(bits - 2)..=span.div_ceil(bits / 2) {
+        attempts.push(Attempt::new(prime, word, count));
+        if attempts.iter().filter(|attempt| attempt.outcome.is_ok()).count() == COUNTS_COMPARED {
+            break;
+        }
+    }
+    attempts
+}
+
+/// The index of the cheapest attempt that works. Of equals, the first wins.
+fn cheapest(attempts: &[Attempt]) -> Option<usize> {
+    let priced = attempts.iter().enumerate();
+    let priced = priced.filter_map(|(index, attempt)| Some((attempt.outcome.as_ref().ok()?.price(), index)));
+    priced.min().map(|(_, index)| index)
+}
+
+/// Writes every function of the field in unsaturated limbs.
+pub fn field(prime: &UBig, options: &Options) -> Result<Plan, Error> {
+    let mut tried = attempts(prime, options.word, options.limbs);
+    let last = tried.len() - 1;
+    let Attempt { count, outcome } = tried.swap_remove(cheapest(&tried).unwrap_or(last));
+    outcome.map(Candidate::plan).map_err(|obstacle| {
+        if options.limbs.is_none() {
+            return Error::Limbs { reason: obstacle.to_string(), instead: None };
+        }
+        let others = attempts(prime, options.word, None);
+        let (bits, plural) = (options.word.bits(), if count == 1 { "" } else { "s" });
+        Error::Limbs {
+            reason: format!("{count} limb{plural} in {bits}-bit words cannot work, because {obstacle}"),
+            instead: cheapest(&others).map(|index| others[index].count),
+        }
+    })
+}
+
+/// What [`field`] considers.
+pub struct Survey {
+    /// Each candidate in a few words, with the price of a multiplication and a squaring, or why it fails.
+    pub candidates: Vec<(String, Result<usize, String>)>,
+    /// The index of the one that [`field`] takes.
+    pub winner: Option<usize>,
+    /// The limbs that the winner's multiplication carries out of, in order.
+    pub carry_chain: Vec<usize>,
+}
+
+/// Lists the candidates that the options allow.
+#[expect(dead_code, reason = "`explain` does not list unsaturated candidates yet")]
+pub fn survey(prime: &UBig, options: &Options) -> Survey {
+    let tried = attempts(prime, options.word, options.limbs);
+    let winner = cheapest(&tried);
+    let chosen = winner.and_then(|index| tried[index].outcome.as_ref().ok());
+    let entry = |Attempt { count, outcome }: &Attempt| match outcome {
+        Ok(candidate) => (candidate.describe(), Ok(candidate.price())),
+        Err(obstacle) => {
+            (format!("{count} limb{}", if *count == 1 { "" } else { "s" }), Err(obstacle.to_string()))
+        }
+    };
+    Survey {
+        candidates: tried.iter().map(entry).collect(),
+        winner,
+        carry_chain: chosen.map(|candidate| candidate.multiplications[0].chain.clone()).unwrap_or_default(),
+    }
+}
