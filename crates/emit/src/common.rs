@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use limbsmith_checker::ProvedField;
 use limbsmith_ir::Kernel;
-use limbsmith_ir::kernel::Op;
+use limbsmith_ir::kernel::{Buffer, Logic, Op, Operand};
 
 use crate::Error;
+use crate::vectors::{Arithmetic, Decoding, Vectors, hex};
 
 /// The terms on which generated code comes.
 pub const TERMS: &str = "This file is yours to use, change and share, with no conditions and no warranty.";
@@ -62,6 +63,74 @@ pub fn collect_callees(kernel: &Kernel, callees: &mut Vec<Arc<Kernel>>) -> Resul
     Ok(())
 }
 
+/// A kernel, and the name of the function that it is printed as.
+pub struct Function {
+    pub name: String,
+    pub kernel: Arc<Kernel>,
+    /// Whether it is one of the field's operations.
+    pub is_public: bool,
+}
+
+/// Every kernel of a field, each once: the operations in order, and then the kernels that only they call.
+pub struct Functions(Vec<Function>);
+
+impl Functions {
+    /// Names each function by passing a name in snake case through `respell`.
+    pub fn new(field: &ProvedField, respell: impl Fn(&str) -> String) -> Result<Self, Error> {
+        let mut scope = Scope::new([""; 0]);
+        let mut function =
+            |name: &str, kernel, is_public| Function { name: scope.claim(&respell(name)), kernel, is_public };
+        let mut functions = Vec::new();
+        for proved in field.functions().iter().map(|function| &function.kernel) {
+            functions.push(function(proved.operation().name(), Arc::new(proved.code().clone()), true));
+        }
+        for callee in callees(field)? {
+            if functions.iter().all(|known| known.kernel != callee) {
+                functions.push(function(&format!("{}_kernel", callee.name), callee, false));
+            }
+        }
+        Ok(Self(functions))
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Function> {
+        self.0.iter()
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.iter().map(|function| function.name.as_str())
+    }
+
+    /// The function that a call of `callee` goes to.
+    pub fn name_of(&self, callee: &Kernel) -> &str {
+        &self.iter().find(|function| *function.kernel == *callee).expect("every callee was collected").name
+    }
+}
+
+/// The sign of a bitwise operation, which is the same in all the languages.
+pub fn operator(logic: Logic) -> char {
+    match logic {
+        Logic::And => '&',
+        Logic::Or => '|',
+        Logic::Xor => '^',
+    }
+}
+
+/// `template` with `@arithmetic@`, `@decodings@` and `@wide_decodings@` replaced by rows of hexadecimal cells.
+pub fn fill_tables(template: &str, vectors: &Vectors) -> String {
+    fn table<Case>(cases: &[Case], row: impl Fn(&Case) -> Vec<String>) -> String {
+        cases.iter().map(|case| row(case).join(" ")).collect::<Vec<_>>().join("\n")
+    }
+    let arithmetic = |Arithmetic { a, b, sum, difference, product, negation, square, half }: &Arithmetic| {
+        [a, b, sum, difference, product, negation, square, half].map(|bytes| hex(bytes)).into()
+    };
+    let wide = |case: &Decoding| vec![hex(&case.input), hex(&case.value)];
+    let narrow = |case: &Decoding| [wide(case), vec![hex(&[case.is_canonical.into()])]].concat();
+    template
+        .replace("@arithmetic@", &table(&vectors.arithmetic, arithmetic))
+        .replace("@decodings@", &table(&vectors.decodings, narrow))
+        .replace("@wide_decodings@", &table(&vectors.wide_decodings, wide))
+}
+
 /// Hands out identifiers that differ from each other and from some reserved words.
 #[derive(Clone)]
 pub struct Scope(HashSet<String>);
@@ -101,6 +170,23 @@ impl Identifiers {
         let words = kernel.word_names.iter().map(&mut claim).collect();
         let bits = kernel.bit_names.iter().map(&mut claim).collect();
         Self { params, locals, words, bits, scope }
+    }
+
+    pub fn buffer(&self, buffer: Buffer) -> &str {
+        match buffer {
+            Buffer::Param(index) => &self.params[index],
+            Buffer::Local(index) => &self.locals[index],
+        }
+    }
+
+    /// A variable's name, or a constant with no type: decimal if it is small, and otherwise hexadecimal.
+    pub fn operand(&self, operand: Operand) -> String {
+        match operand {
+            Operand::Word(word) => self.words[word.0].clone(),
+            Operand::Bit(bit) => self.bits[bit.0].clone(),
+            Operand::Const(constant @ 0..1000) => constant.to_string(),
+            Operand::Const(constant) => format!("{constant:#x}"),
+        }
     }
 }
 

@@ -54,7 +54,16 @@ impl<'a> Listing<'a> {
     /// The lines that assemble to the image. They belong inside `.cfi_startproc`, and their labels are
     /// local to `symbol`.
     pub fn text(&self, symbol: &str) -> String {
-        let labels = self.labels(symbol);
+        self.text_with(&self.labels(symbol))
+    }
+
+    /// As [`text`](Self::text), but each label is a number that starts with 2, and may be defined again.
+    pub fn numbered_text(&self) -> String {
+        let offsets = self.labels("").names.into_keys().enumerate();
+        self.text_with(&Labels::new(offsets.map(|(index, offset)| (offset, format!("2{index}"))), true))
+    }
+
+    fn text_with(&self, labels: &Labels) -> String {
         let mut formatter = GasFormatter::with_options(Some(Box::new(labels.clone())), None);
         let options = formatter.options_mut();
         options.set_first_operand_char_index(8);
@@ -67,17 +76,17 @@ impl<'a> Listing<'a> {
         let mut text = String::new();
         for (instruction, directives) in self.instructions.iter().zip(&self.unwinding) {
             let bytes = &self.image.bytes[instruction.ip() as usize..instruction.next_ip() as usize];
-            text += &self.heading(instruction.ip() as usize, &labels);
+            text += &self.heading(instruction.ip() as usize, labels);
             let mut line = String::new();
             formatter.format(instruction, &mut line);
-            let is_labelled = target(instruction).is_none_or(|target| labels.0.contains_key(&target));
+            let is_labelled = target(instruction).is_none_or(|target| labels.names.contains_key(&target));
             if !is_labelled || !encoding::is_what_assemblers_choose(instruction, bytes) {
                 line = format!("{} {}", byte_directive(bytes), comment::inline(&line));
             }
             text.extend(std::iter::once(&line).chain(directives).map(|line| format!("\t{line}\n")));
         }
         for (offset, bytes) in self.data() {
-            text += &self.heading(offset, &labels);
+            text += &self.heading(offset, labels);
             text += &match bytes.try_into() {
                 Ok(word) => format!("\t.quad   {:#018x}\n", u64::from_le_bytes(word)),
                 Err(_) => format!("\t{} /* padding */\n", byte_directive(bytes)),
@@ -100,7 +109,7 @@ impl<'a> Listing<'a> {
         let remarks = self.image.comments.iter().filter(|(at, _)| *at == offset);
         let gap = if offset == 0 || offset >= self.image.code_len { "" } else { "\n" };
         let remarks: String = remarks.map(|(_, remark)| format!("\t{}\n", comment::inline(remark))).collect();
-        let label = labels.0.get(&(offset as u64)).map(|label| format!("{label}:\n")).unwrap_or_default();
+        let label = labels.names.get(&(offset as u64)).map(|label| format!("{label}:\n")).unwrap_or_default();
         format!("{}{remarks}{label}", if remarks.is_empty() { "" } else { gap })
     }
 
@@ -113,13 +122,23 @@ impl<'a> Listing<'a> {
         };
         let code = numbered("code", self.instructions.iter().map(Instruction::ip).collect());
         let constants = numbered("const", self.data().map(|(offset, _)| offset as u64).collect());
-        Labels(code.into_iter().chain(constants).collect())
+        Labels::new(code.into_iter().chain(constants), false)
     }
 }
 
 /// Names for offsets in an image.
 #[derive(Clone)]
-struct Labels(BTreeMap<u64, String>);
+struct Labels {
+    names: BTreeMap<u64, String>,
+    /// Whether the names are numbers, so that a reference must say in which direction to look.
+    are_numbers: bool,
+}
+
+impl Labels {
+    fn new(names: impl Iterator<Item = (u64, String)>, are_numbers: bool) -> Self {
+        Self { names: names.collect(), are_numbers }
+    }
+}
 
 impl SymbolResolver for Labels {
     fn symbol(
@@ -132,8 +151,14 @@ impl SymbolResolver for Labels {
     ) -> Option<SymbolResult<'_>> {
         // An immediate may equal a label's offset by chance.
         let is_address = matches!(instruction.op_kind(operand?), OpKind::Memory | OpKind::NearBranch64);
-        let label = self.0.get(&address).filter(|_| is_address && target(instruction) == Some(address))?;
-        Some(SymbolResult::with_str(address, label))
+        let label =
+            self.names.get(&address).filter(|_| is_address && target(instruction) == Some(address))?;
+        let direction = match self.are_numbers {
+            false => "",
+            true if address > instruction.ip() => "f",
+            true => "b",
+        };
+        Some(SymbolResult::with_string(address, format!("{label}{direction}")))
     }
 }
 

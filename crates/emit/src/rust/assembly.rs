@@ -1,0 +1,91 @@
+//! The module of machine code: the proved bytes as naked functions, and a safe function that leads to each.
+//!
+//! A naked function's symbol spans exactly the proved bytes. Its labels are numbers, because link-time
+//! optimisation puts the assembly of all crates in one file.
+
+use limbsmith_checker::{ProvedField, ProvedFunction};
+use limbsmith_ir::kernel::ParamKind;
+use limbsmith_ir::{Image, Operation};
+
+use super::{parameters, respell};
+use crate::Error;
+use crate::gas::Listing;
+
+/// The machine code that the crate has for `function`. Constants and encodings are only `const fn`s.
+pub fn image(function: &ProvedFunction) -> Option<&Image> {
+    let machine = function.machine.as_ref().filter(|machine| !is_only_const(machine.operation()));
+    machine.map(|machine| machine.code())
+}
+
+/// Whether `operation` has one method, and not a second that may run machine code.
+pub fn is_only_const(operation: Operation) -> bool {
+    use Operation::*;
+    matches!(operation, Zero | One | FromBytes(_) | FromBytesWide(_) | ToBytes(_) | Relax)
+}
+
+/// The module, if there is any machine code.
+pub fn print(field: &ProvedField) -> Result<Option<String>, Error> {
+    let (mut definitions, mut needs_extensions) = (String::new(), false);
+    for function in field.functions() {
+        let Some(image) = image(function) else { continue };
+        let listing = Listing::new(image)?;
+        needs_extensions |= listing.needs_extensions();
+        definitions += &format!("\n{}\n{}", entrance(function, &listing), naked(function, &listing));
+    }
+    let detection = if needs_extensions { include_str!("templates/detect.rs") } else { "" };
+    let opening = "//! The proved x86-64 code. Each function that ends in `_proved` is exactly the bytes that were\n\
+        //! proved; its text was decoded from them. `lib.rs` has the contracts.\n";
+    Ok((!definitions.is_empty()).then(|| format!("{opening}{detection}{definitions}")))
+}
+
+fn parameter_names(function: &ProvedFunction) -> Vec<String> {
+    function.kernel.code().params.iter().map(|param| respell(&param.name)).collect()
+}
+
+/// A function with the signature of the portable one.
+fn entrance(function: &ProvedFunction, listing: &Listing) -> String {
+    let (kernel, name, names) =
+        (function.kernel.code(), function.kernel.operation().name(), parameter_names(function));
+    let pass = |(param, name): (&limbsmith_ir::kernel::Param, &String)| match param.kind {
+        ParamKind::Condition => format!("{name}.into()"),
+        _ => name.clone(),
+    };
+    let arguments = kernel.params.iter().zip(&names).map(pass).collect::<Vec<_>>().join(", ");
+    let (returns, test) = if kernel.result.is_some() { (" -> bool", " != 0") } else { ("", "") };
+    let (fallback, processor) = if listing.needs_extensions() {
+        let portable = format!("crate::portable::{name}({})", names.join(", "));
+        (format!("    if !has_extensions() {{\n        return {portable};\n    }}\n"), "this processor")
+    } else {
+        (String::new(), "any processor")
+    };
+    format!(
+        "#[inline]
+pub fn {name}({parameters}){returns} {{
+{fallback}    // SAFETY: {processor} can run the code, and the crate passes only valid elements. For
+    // those it is proved to touch nothing but its arguments and its own stack frame.
+    unsafe {{ {name}_proved({arguments}){test} }}
+}}
+",
+        parameters = parameters(kernel, &names, "bool"),
+    )
+}
+
+fn naked(function: &ProvedFunction, listing: &Listing) -> String {
+    let kernel = function.kernel.code();
+    let quote = |line: &str| match line.trim().strip_prefix("/*").and_then(|rest| rest.strip_suffix(" */")) {
+        Some(remark) => format!("        //{remark}\n"),
+        None => format!("        {:?},\n", line.trim()),
+    };
+    let lines: String = listing.numbered_text().lines().filter(|line| !line.is_empty()).map(quote).collect();
+    let head = format!("unsafe extern \"sysv64\" fn {}_proved", function.kernel.operation().name());
+    let list = parameters(kernel, &parameter_names(function), "i32");
+    let returns = if kernel.result.is_some() { " -> i32" } else { "" };
+    let mut signature = format!("{head}({list}){returns} {{");
+    if signature.len() > super::LINE_WIDTH {
+        signature = format!("{head}(\n    {},\n){returns} {{", list.replace(", ", ",\n    "));
+    }
+    include_str!("templates/naked.rs")
+        .replace("@signature@", &signature)
+        .replace("@length@", &listing.byte_len().to_string())
+        .replace("@listing@\n", &lines)
+}

@@ -1,0 +1,244 @@
+//! `lib.rs`: the public types, and their methods with the contracts in the checker's words.
+//!
+//! Stable Rust cannot run assembly from a `const fn`, so each arithmetic operation has two methods: one that
+//! starts with `const_` and is always portable, and one that takes the fastest path.
+
+use limbsmith_checker::{ProvedField, ProvedFunction, describe, describe_layout, describe_loose};
+use limbsmith_ir::kernel::{Access, Param, ParamKind};
+use limbsmith_ir::{ByteOrder, Layout, Operation};
+
+use super::{assembly, borrow, respell};
+use crate::comment::Block;
+use crate::common::{MACHINE_LABEL, PRIMALITY, TERMS, TESTED_LABEL, source_label};
+use crate::gas::Listing;
+use crate::{Error, Options};
+
+pub fn print(field: &ProvedField, options: &Options, has_assembly: bool) -> Result<String, Error> {
+    let layout = field.layout();
+    let (lint, native) =
+        if has_assembly { ("deny", include_str!("templates/choose_native.rs")) } else { ("forbid", "") };
+    let mut text = opening(options, has_assembly).lines("//!");
+    text += &format!("\n#![no_std]\n#![{lint}(unsafe_code)]\n\nmod portable;\nmod traits;\n{native}");
+    text += &format!("\nconst LIMBS: usize = {};\n", layout.limbs.len());
+
+    let (mut element, mut loose) = (String::new(), String::new());
+    for function in field.functions() {
+        let operation = function.kernel.operation();
+        *(if operation.is_loose(Access::In) { &mut loose } else { &mut element }) +=
+            &methods(layout, function)?;
+    }
+    let purpose = "An element of the field. Its limbs are private, so it is always valid.";
+    text += &definition("Element", purpose, &describe_layout(layout)?, layout);
+    text += &format!(
+        "\nimpl Element {{\n    /// The length of an encoded element.\n    pub const BYTES: usize = {};\n{element}}}\n",
+        layout.byte_len()
+    );
+    if let Some(bounds) = describe_loose(layout)? {
+        let purpose =
+            "An element whose carries have been put off. Its limbs stand for a value in the same way.";
+        text += &definition("Loose", purpose, &[bounds], layout);
+        text += &format!("\nimpl Loose {{{loose}}}\n");
+    }
+    Ok(text)
+}
+
+fn opening(options: &Options, has_assembly: bool) -> Block {
+    let mut comment = Block::default();
+    comment.text("Constant-time arithmetic modulo a prime. Start at [`Element`].").gap();
+    comment.text("```text").verbatim(&format!("p = {}", options.prime)).gap();
+    for remark in &options.remarks {
+        comment.text(remark);
+    }
+    comment.text(PRIMALITY).gap().verbatim(&format!("Rebuild: {}", options.command)).text("```").gap();
+    comment.text(TERMS).gap().text("# Labels").gap();
+    comment
+        .text("Each path of each function has a label. A `const fn` always takes the portable path.")
+        .gap();
+    if has_assembly {
+        comment.entry("- ", &format!("**machine.** {MACHINE_LABEL}"));
+    }
+    comment.entry("- ", &format!("**source.** {}", source_label("Rust")));
+    comment.entry("- ", &format!("**tested.** {TESTED_LABEL} The wrappers and traits have this label."));
+    comment.gap().text("# Features").gap();
+    if has_assembly {
+        comment.entry("- ", "`asm` (default): the assembly, on x86-64 ELF systems with 64-bit pointers.");
+    }
+    comment
+        .entry("- ", "`subtle`: `ConstantTimeEq`, `ConditionallySelectable`, and decoding to a `CtOption`.");
+    comment.entry("- ", "`zeroize`: `Zeroize`.");
+    comment
+}
+
+fn definition(name: &str, purpose: &str, invariant: &[String], layout: &Layout) -> String {
+    let mut comment = Block::default();
+    comment.text(purpose).gap().text("```text");
+    for sentence in invariant {
+        comment.text(sentence);
+    }
+    let (comment, bits) = (comment.text("```").lines("///"), layout.word.bits());
+    format!("\n{comment}#[derive(Clone, Copy)]\n#[must_use]\npub struct {name}([u{bits}; LIMBS]);\n")
+}
+
+/// The stem of the names of an operation's methods, the operator that stands for it, and what it does.
+fn naming(operation: Operation) -> (&'static str, Option<&'static str>, &'static str) {
+    use ByteOrder::{Big, Little};
+    use Operation::*;
+    match operation {
+        Zero => ("ZERO", None, "The element 0."),
+        One => ("ONE", None, "The element 1."),
+        FromBytes(Little) => {
+            ("from_le_bytes", None, "Decodes and reduces; also says if the integer was below p.")
+        }
+        FromBytes(Big) => {
+            ("from_be_bytes", None, "Decodes and reduces; also says if the integer was below p.")
+        }
+        FromBytesWide(Little) => ("from_le_bytes_wide", None, "Decodes and reduces twice as many bytes."),
+        FromBytesWide(Big) => ("from_be_bytes_wide", None, "Decodes and reduces twice as many bytes."),
+        ToBytes(Little) => ("to_le_bytes", None, "Returns the canonical little-endian encoding."),
+        ToBytes(Big) => ("to_be_bytes", None, "Returns the canonical big-endian encoding."),
+        Add => ("add", Some("+"), "Returns `self + b`."),
+        Sub => ("sub", Some("-"), "Returns `self - b`."),
+        Mul | MulLoose => ("mul", Some("*"), "Returns `self * b`."),
+        Neg => ("neg", Some("-"), "Returns `-self`."),
+        Square | SquareLoose => ("square", None, "Returns `self * self`."),
+        Half => ("half", None, "Returns `self / 2`."),
+        Equal => ("eq", Some("=="), "Returns whether `self` and `b` have the same value."),
+        IsZero => ("is_zero", None, "Returns whether `self` is 0."),
+        Select => ("select", None, "Returns `a` if `cond` is true, and otherwise `b`, without a branch."),
+        Swap => ("swap", None, "Exchanges `a` and `b` if `cond` is true, without a branch."),
+        Relax => ("relax", None, "Returns the same value as a loose element."),
+        AddLoose => ("add_loose", None, "Returns `self + b`, and puts off the carries."),
+        SubLoose => ("sub_loose", None, "Returns `self - b`, and puts off the carries."),
+        NegLoose => ("neg_loose", None, "Returns `-self`, and puts off the carries."),
+        Carry => ("carry", None, "Returns the same value with the carries done."),
+    }
+}
+
+/// The items of an `impl` for one operation, each after an empty line.
+fn methods(layout: &Layout, function: &ProvedFunction) -> Result<String, Error> {
+    let operation = function.kernel.operation();
+    let (stem, operator, summary) = naming(operation);
+    let wrapper = Wrapper::new(layout, operation);
+    if matches!(operation, Operation::Zero | Operation::One) {
+        let comment = contract(layout, operation, summary, "source.")?;
+        return Ok(format!("\n{comment}    pub const {stem}: Self = {};\n", wrapper.body("portable")));
+    }
+    if assembly::is_only_const(operation) {
+        let comment = contract(layout, operation, summary, "source.")?;
+        return Ok(format!("\n{comment}{}", wrapper.method(&format!("pub const fn {stem}"), "portable")));
+    }
+    let (module, label) = match assembly::image(function).map(Listing::new).transpose()? {
+        None => ("portable", "source."),
+        Some(listing) if listing.needs_extensions() => (
+            "native",
+            "machine where the assembly is used and the processor has BMI2 and ADX, else source; the choice is tested.",
+        ),
+        Some(_) => ("native", "machine where the assembly is used, else source; the choice is tested."),
+    };
+    let (fast_comment, fast_head, const_comment) = match operator {
+        Some(operator) => {
+            let label =
+                format!("source. The operator {operator} has the same contract, and the label {label}");
+            (String::new(), format!("fn native_{stem}"), contract(layout, operation, summary, &label)?)
+        }
+        None => (
+            contract(layout, operation, summary, label)?,
+            format!("pub fn {stem}"),
+            format!("    /// [`Self::{stem}`] as a `const fn`, with the label source.\n"),
+        ),
+    };
+    let (fast, constant) = (
+        wrapper.method(&fast_head, module),
+        wrapper.method(&format!("pub const fn const_{stem}"), "portable"),
+    );
+    Ok(format!("\n{fast_comment}{fast}\n{const_comment}{constant}"))
+}
+
+/// A method's documentation. Rust's references rule out every overlap that a contract forbids.
+fn contract(layout: &Layout, operation: Operation, summary: &str, label: &str) -> Result<String, Error> {
+    let description = describe(layout, operation)?;
+    Ok(Block::default()
+        .text(summary)
+        .gap()
+        .text("```text")
+        .text(&description.summary)
+        .entry("Requires: ", &description.requires)
+        .entry("Ensures:  ", &description.ensures)
+        .entry("Public:   ", &description.public)
+        .entry("Label:    ", label)
+        .text("```")
+        .lines("    ///"))
+}
+
+/// A method that calls a kernel. The parameter `a` is `self`, unless a condition comes before it.
+struct Wrapper {
+    operation: Operation,
+    parameters: Vec<String>,
+    arguments: Vec<String>,
+    /// The length of `out`, the type that it is returned as, and the expression that makes it so.
+    output: Option<(&'static str, &'static str, String)>,
+}
+
+impl Wrapper {
+    fn new(layout: &Layout, operation: Operation) -> Self {
+        let mut wrapper = Self { operation, parameters: vec![], arguments: vec![], output: None };
+        for Param { name, kind } in operation.params(layout) {
+            let name = respell(&name);
+            let (parameter, argument) = match kind {
+                ParamKind::Words { access: Access::Out, .. } => {
+                    let returned = match (operation.is_loose(Access::In), operation.is_loose(Access::Out)) {
+                        (true, false) => "Element",
+                        (false, true) => "Loose",
+                        _ => "Self",
+                    };
+                    wrapper.output = Some(("LIMBS", returned, format!("{returned}(out)")));
+                    (None, "&mut out".into())
+                }
+                ParamKind::Bytes { access: Access::Out, .. } => {
+                    wrapper.output = Some(("Self::BYTES", "[u8; Self::BYTES]", "out".into()));
+                    (None, "&mut out".into())
+                }
+                ParamKind::Words { .. } if wrapper.parameters.is_empty() => {
+                    (Some("&self".into()), "&self.0".into())
+                }
+                ParamKind::Words { access, .. } => {
+                    (Some(format!("{name}: {}Self", borrow(access))), format!("{}{name}.0", borrow(access)))
+                }
+                ParamKind::Bytes { len, .. } => {
+                    let factor = if len == layout.byte_len() { "" } else { "2 * " };
+                    (Some(format!("{name}: &[u8; {factor}Self::BYTES]")), name)
+                }
+                ParamKind::Condition => (Some(format!("{name}: bool")), name),
+            };
+            wrapper.parameters.extend(parameter);
+            wrapper.arguments.push(argument);
+        }
+        wrapper
+    }
+
+    /// The method whose signature starts with `head`, and which calls into `module`.
+    fn method(&self, head: &str, module: &str) -> String {
+        let returns = match (&self.output, self.operation.returns()) {
+            (Some((_, returned, _)), true) => format!(" -> ({returned}, bool)"),
+            (Some((_, returned, _)), false) => format!(" -> {returned}"),
+            (None, true) => " -> bool".into(),
+            (None, false) => String::new(),
+        };
+        format!("    #[inline]\n    {head}({}){returns} {}\n", self.parameters.join(", "), self.body(module))
+    }
+
+    fn body(&self, module: &str) -> String {
+        let call = format!("{module}::{}({})", self.operation.name(), self.arguments.join(", "));
+        let mut lines =
+            Vec::from_iter(self.output.iter().map(|(len, ..)| format!("let mut out = [0; {len}];")));
+        lines.extend(match (&self.output, self.operation.returns()) {
+            (Some((.., value)), true) => {
+                vec![format!("let is_canonical = {call};"), format!("({value}, is_canonical)")]
+            }
+            (Some((.., value)), false) => vec![call + ";", value.clone()],
+            (None, true) => vec![call],
+            (None, false) => vec![call + ";"],
+        });
+        format!("{{\n        {}\n    }}", lines.join("\n        "))
+    }
+}
