@@ -12,10 +12,10 @@ mod common;
 mod gas;
 mod go;
 mod java;
+mod kernels;
 mod liveness;
 mod name;
 mod rust;
-#[allow(dead_code, reason = "the printers that use it are on their way")]
 mod vectors;
 mod zig;
 

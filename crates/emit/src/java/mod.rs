@@ -1,13 +1,92 @@
-//! Prints a field in Java.
+//! Prints a field as a Java 17 class in a package of its own, with a class that tests it.
+//!
+//! Each public method carries its contract, checks the lengths of byte arrays, and calls a private method
+//! that is its kernel.
+//!
+//! Start at [`field`].
+
+mod api;
+mod body;
+mod primitive;
+mod split;
+mod test_class;
 
 use limbsmith_checker::ProvedField;
+use limbsmith_ir::WordSize;
 
-use crate::{Error, File, Name, Options};
+use crate::comment::Block;
+use crate::common::{PRIMALITY, TERMS};
+use crate::kernels::Kernels;
+use crate::name::{camel_case, pascal_case};
+use crate::{Error, File, MARKER, Name, Options};
 
-pub fn file_names(_: &Name) -> Vec<String> {
-    Vec::new()
+/// The words that cannot be identifiers.
+const KEYWORDS: &str = "abstract assert boolean break byte case catch char class const continue default do \
+    double else enum extends false final finally float for goto if implements import instanceof int interface \
+    long native new null package private protected public return short static strictfp super switch \
+    synchronized this throw throws transient true try void volatile while";
+
+/// The classes that the generated code mentions, which the field's own class would hide.
+const CLASSES: &str = "Arrays AssertionError Element HexFormat IllegalArgumentException Loose Math String \
+    System";
+
+/// The paths of the class and of its test.
+pub fn file_names(name: &Name) -> Vec<String> {
+    let (package, class) = (name.lower(), class_name(name));
+    vec![format!("{package}/{class}.java"), format!("{package}/{class}Test.java")]
 }
 
-pub fn field(_: &ProvedField, _: &Options) -> Result<Vec<File>, Error> {
-    Err(Error::Name("there is no Java printer".into()))
+/// Prints `field`.
+pub fn field(field: &ProvedField, options: &Options) -> Result<Vec<File>, Error> {
+    let (package, class) = (options.name.lower(), class_name(&options.name));
+    if package == "java" || KEYWORDS.split(' ').any(|keyword| keyword == package) {
+        return Err(Error::Name(format!("Java does not allow a package named `{package}`")));
+    }
+    if CLASSES.split(' ').any(|taken| taken == class) {
+        return Err(Error::Name(format!("a Java class named `{class}` would hide one that the field uses")));
+    }
+
+    let layout = field.layout();
+    let kernels = Kernels::new(field, |name| camel_case(name) + "Kernel")?;
+    let methods: String = kernels.iter().map(|kernel| body::print(kernel, &kernels)).collect();
+    let primitives = primitive::definitions(layout.word, &methods);
+    let main = format!("{}{methods}{primitives}}}\n", api::print(field, &class, &kernels)?);
+
+    let opening = opening(options);
+    let texts = [main, test_class::print(layout, &class)]
+        .map(|text| escape_unicode(&format!("{opening}\npackage {package};\n\n{text}")));
+    Ok(file_names(&options.name).into_iter().zip(texts).map(|(name, text)| File { name, text }).collect())
+}
+
+fn class_name(name: &Name) -> String {
+    pascal_case(&name.to_string())
+}
+
+fn word_type(size: WordSize) -> &'static str {
+    match size {
+        WordSize::Bits32 => "int",
+        WordSize::Bits64 => "long",
+    }
+}
+
+fn opening(options: &Options) -> String {
+    let mut comment = Block::default();
+    comment.text(MARKER).gap().text("Constant-time arithmetic modulo the prime");
+    comment.verbatim(&format!("    p = {}", options.prime)).gap().text(TERMS).gap();
+    for remark in &options.remarks {
+        comment.text(remark);
+    }
+    comment.text(PRIMALITY).gap().verbatim(&format!("Rebuild:  {}", options.command)).lines("//")
+}
+
+/// `text` in ASCII. `javac` reads a file in the locale's encoding, and refuses even a comment that is not in it.
+fn escape_unicode(text: &str) -> String {
+    let mut ascii = String::new();
+    for unit in text.encode_utf16() {
+        match u8::try_from(unit) {
+            Ok(byte) if byte.is_ascii() => ascii.push(byte.into()),
+            _ => ascii += &format!("\\u{unit:04x}"),
+        }
+    }
+    ascii
 }

@@ -1,0 +1,130 @@
+//! The public part of the class: its types, and each method with its contract in the checker's words.
+
+use limbsmith_checker::{ProvedField, describe, describe_layout, describe_loose};
+use limbsmith_ir::kernel::ParamKind;
+use limbsmith_ir::{Layout, Operation};
+
+use super::word_type;
+use crate::Error;
+use crate::comment::Block;
+use crate::common::source_label;
+use crate::kernels::Kernels;
+use crate::name::camel_case;
+
+/// The class from its Javadoc to its last public method.
+pub fn print(field: &ProvedField, class: &str, kernels: &Kernels) -> Result<String, Error> {
+    let layout = field.layout();
+    let mut overview = Block::default();
+    overview
+        .text("Constant-time arithmetic modulo the prime p that is given at the top of the source file.")
+        .gap()
+        .text(
+            "<p>Results are written to elements that the caller provides. Every output is a valid input \
+             wherever its type is taken. Conditions and answers are an {@code int} that is 1 or 0, because \
+             making a {@code boolean} takes a branch.",
+        )
+        .gap()
+        .text(&format!("<p>Each method has the label <i>source</i>. {}", source_label("Java")))
+        .text("The same goes for the virtual machine. The checks of array lengths are tested, not proved.");
+    let mut text = javadoc(&overview, "") + &format!("public final class {class} {{\n");
+    text += "    /** The length of an encoded element. */\n";
+    text += &format!("    public static final int BYTES = {};\n\n", layout.byte_len());
+    text += &format!("    private {class}() {{}}\n");
+
+    text +=
+        &element_class(layout, "Element", "An element of the field.", &describe_layout(layout)?.join(" "));
+    if let Some(bounds) = describe_loose(layout)? {
+        let purpose =
+            "An element whose carries have been put off. Its limbs stand for a value in the same way.";
+        text += &element_class(layout, "Loose", purpose, &bounds);
+    }
+    for function in field.functions() {
+        let operation = function.kernel.operation();
+        text += &format!("\n{}", contract(layout, operation)?);
+        text += &method(layout, operation, kernels.symbol(function.kernel.code()));
+    }
+    Ok(text + "\n" + include_str!("templates/require_length.java"))
+}
+
+fn element_class(layout: &Layout, class: &str, purpose: &str, invariant: &str) -> String {
+    let (word, limbs) = (word_type(layout.word), layout.limbs.len());
+    let mut comment = Block::default();
+    comment.text(purpose).gap().text(&format!("<p>{}", literal(invariant)));
+    format!(
+        "
+{}    public static final class {class} {{
+        private final {word}[] limb = new {word}[{limbs}];
+
+        /** Makes an element that is 0. */
+        public {class}() {{}}
+    }}
+",
+        javadoc(&comment, "    ")
+    )
+}
+
+fn contract(layout: &Layout, operation: Operation) -> Result<String, Error> {
+    let description = describe(layout, operation)?;
+    let mut comment = Block::default();
+    comment.text(&literal(&description.summary)).gap().text("<ul>");
+    comment
+        .entry("  <li>Requires: ", &literal(&description.requires))
+        .entry("  <li>Ensures: ", &literal(&description.ensures))
+        .entry("  <li>Aliasing: ", &literal(&description.aliasing))
+        .entry("  <li>Public: ", &literal(&description.public))
+        .entry("  <li>Label: ", "source");
+    comment.text("</ul>").gap();
+    let mut checks_length = false;
+    for param in operation.params(layout) {
+        let role = match param.kind {
+            ParamKind::Words { .. } if param.name == "out" => "receives the result".to_owned(),
+            ParamKind::Words { .. } => "an operand".to_owned(),
+            ParamKind::Bytes { len, .. } => format!("an array of length {len}"),
+            ParamKind::Condition => "1 or 0".to_owned(),
+        };
+        checks_length |= matches!(param.kind, ParamKind::Bytes { .. });
+        comment.text(&format!("@param {} {role}", param.name));
+    }
+    if operation.returns() {
+        comment.text("@return 1 or 0");
+    }
+    if checks_length {
+        comment.text("@throws IllegalArgumentException if the array has another length; nothing is written");
+    }
+    Ok(javadoc(&comment, "    "))
+}
+
+fn method(layout: &Layout, operation: Operation, kernel: &str) -> String {
+    let (mut declarations, mut arguments, mut checks) = (Vec::new(), Vec::new(), String::new());
+    for param in operation.params(layout) {
+        let name = param.name;
+        let (kind, argument) = match param.kind {
+            ParamKind::Words { access, .. } => {
+                (if operation.is_loose(access) { "Loose" } else { "Element" }, format!("{name}.limb"))
+            }
+            ParamKind::Bytes { len, .. } => {
+                checks += &format!("        requireLength({name}, {len});\n");
+                ("byte[]", name.clone())
+            }
+            ParamKind::Condition => ("int", name.clone()),
+        };
+        declarations.push(format!("{kind} {name}"));
+        arguments.push(argument);
+    }
+    let (result, verb) = if operation.returns() { ("int", "return ") } else { ("void", "") };
+    format!(
+        "    public static {result} {}({}) {{\n{checks}        {verb}{kernel}({});\n    }}\n",
+        camel_case(operation.name()),
+        declarations.join(", "),
+        arguments.join(", ")
+    )
+}
+
+/// `text`, protected if Javadoc would read some of it as HTML.
+fn literal(text: &str) -> String {
+    if text.contains(['<', '>', '&', '@']) { format!("{{@literal {text}}}") } else { text.to_owned() }
+}
+
+fn javadoc(comment: &Block, indent: &str) -> String {
+    format!("{indent}/**\n{}{indent} */\n", comment.lines(&format!("{indent} *")))
+}

@@ -1,0 +1,7 @@
+    private static @word@ loadBig(byte[] bytes, int offset, int count) {
+        @word@ value = 0;
+        for (int i = 0; i < count; i++) {
+            value = (value << 8) | (bytes[offset + i] & 0xff);
+        }
+        return value;
+    }

@@ -1,0 +1,7 @@
+    private static @word@ loadLittle(byte[] bytes, int offset, int count) {
+        @word@ value = 0;
+        for (int i = count - 1; i >= 0; i--) {
+            value = (value << 8) | (bytes[offset + i] & 0xff);
+        }
+        return value;
+    }

@@ -1,0 +1,142 @@
+import java.util.Arrays;
+import java.util.HexFormat;
+
+/**
+ * Tests {@link @Class@} where carries happen, against results that were computed with big integers.
+ *
+ * <p>It needs no library: run {@link #main}, or call it from a test of your own.
+ */
+public final class @Class@Test {
+    // Every number is in hexadecimal, least significant byte first.
+
+    /** In each row: a, b, a + b, a - b, a * b, -a, a * a and a / 2. */
+    private static final String[][] ARITHMETIC = {
+@arithmetic@    };
+
+    /** In each row: an input, its value modulo p, and 1 if it is below p or else 0. */
+    private static final String[][] DECODINGS = {
+@decodings@    };
+
+    /** In each row: an input of twice the length, and its value modulo p. */
+    private static final String[][] WIDE_DECODINGS = {
+@wide_decodings@    };
+
+    private @Class@Test() {}
+
+    /**
+     * Runs every test, and throws an {@link AssertionError} at the first that fails.
+     *
+     * @param args ignored
+     */
+    public static void main(String[] args) {
+        testConstants();
+        for (String[] row : ARITHMETIC) {
+            testArithmetic(row);
+            testConditions(row[0], row[1]);
+@loose_call@        }
+        for (String[] row : DECODINGS) {
+            testDecoding(bytes(row[0]), row[1], row[2].equals("1") ? 1 : 0);
+        }
+        for (String[] row : WIDE_DECODINGS) {
+            testWideDecoding(bytes(row[0]), row[1]);
+        }
+        System.out.println("@Class@Test passed");
+    }
+
+    private static void testConstants() {
+        @Class@.Element out = new @Class@.Element();
+        @Class@.one(out);
+        expect("one", out, "01" + "00".repeat(@Class@.BYTES - 1));
+        @Class@.zero(out);
+        expect("zero", out, "00".repeat(@Class@.BYTES));
+    }
+
+    private static void testArithmetic(String[] row) {
+        @Class@.Element a = element(row[0]);
+        @Class@.Element b = element(row[1]);
+        @Class@.Element out = new @Class@.Element();
+        @Class@.add(out, a, b);
+        expect("add", out, row[2]);
+        @Class@.sub(out, a, b);
+        expect("sub", out, row[3]);
+        @Class@.mul(out, a, b);
+        expect("mul", out, row[4]);
+        @Class@.neg(out, a);
+        expect("neg", out, row[5]);
+        @Class@.square(out, a);
+        expect("square", out, row[6]);
+        @Class@.half(out, a);
+        expect("half", out, row[7]);
+        @Class@.mul(a, a, a);
+        expect("mul in place", a, row[6]);
+    }
+
+    private static void testConditions(String first, String second) {
+        @Class@.Element a = element(first);
+        @Class@.Element b = element(second);
+        @Class@.Element out = new @Class@.Element();
+        int same = first.equals(second) ? 1 : 0;
+        check(@Class@.equal(a, b) == same, "equal of " + first + " and " + second);
+        @Class@.sub(out, a, b);
+        check(@Class@.isZero(out) == same, "isZero of " + first + " - " + second);
+        for (int cond = 0; cond <= 1; cond++) {
+            @Class@.select(out, cond, a, b);
+            expect("select", out, cond == 1 ? first : second);
+            @Class@.swap(cond, a, b);
+            expect("swap", a, cond == 1 ? second : first);
+            expect("swap", b, cond == 1 ? first : second);
+        }
+    }
+@loose_test@
+    private static void testDecoding(byte[] input, String value, int isCanonical) {
+        @Class@.Element little = new @Class@.Element();
+        @Class@.Element big = new @Class@.Element();
+        check(@Class@.fromBytes(little, input) == isCanonical, "the answer of fromBytes for " + value);
+        expect("fromBytes", little, value);
+        check(@Class@.fromBytesBe(big, reversed(input)) == isCanonical, "the answer of fromBytesBe for " + value);
+        expect("fromBytesBe", big, value);
+        byte[] encoded = new byte[@Class@.BYTES];
+        @Class@.toBytesBe(encoded, big);
+        check(Arrays.equals(reversed(encoded), bytes(value)), "toBytesBe of " + value);
+    }
+
+    private static void testWideDecoding(byte[] input, String value) {
+        @Class@.Element little = new @Class@.Element();
+        @Class@.Element big = new @Class@.Element();
+        @Class@.fromBytesWide(little, input);
+        expect("fromBytesWide", little, value);
+        @Class@.fromBytesWideBe(big, reversed(input));
+        expect("fromBytesWideBe", big, value);
+    }
+
+    private static @Class@.Element element(String hex) {
+        @Class@.Element out = new @Class@.Element();
+        check(@Class@.fromBytes(out, bytes(hex)) == 1, "the answer of fromBytes for " + hex);
+        return out;
+    }
+
+    private static byte[] bytes(String hex) {
+        return HexFormat.of().parseHex(hex);
+    }
+
+    private static byte[] reversed(byte[] bytes) {
+        byte[] out = new byte[bytes.length];
+        for (int i = 0; i < bytes.length; i++) {
+            out[i] = bytes[bytes.length - 1 - i];
+        }
+        return out;
+    }
+
+    private static void expect(String operation, @Class@.Element actual, String expected) {
+        byte[] encoded = new byte[@Class@.BYTES];
+        @Class@.toBytes(encoded, actual);
+        String hex = HexFormat.of().formatHex(encoded);
+        check(hex.equals(expected), operation + " gave " + hex + ", not " + expected);
+    }
+
+    private static void check(boolean holds, String what) {
+        if (!holds) {
+            throw new AssertionError("wrong: " + what);
+        }
+    }
+}

@@ -1,0 +1,3 @@
+    private static long unsigned(int word) {
+        return word & 0xffffffffL;
+    }
