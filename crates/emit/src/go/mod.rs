@@ -1,13 +1,56 @@
-//! Prints a field in Go.
+//! Prints a field as a Go package, in the style of the standard library's field packages.
+//!
+//! The kernels become unexported functions on arrays. The exported methods only call them, and are small
+//! enough to be inlined. The text is laid out as gofmt has it.
+//!
+//! Start at [`field`].
+
+mod api;
+mod kernels;
 
 use limbsmith_checker::ProvedField;
 
-use crate::{Error, File, Name, Options};
+use crate::common::fill_tables;
+use crate::name::camel_case;
+use crate::vectors::Vectors;
+use crate::{Error, File, MARKER, Name, Options};
 
-pub fn file_names(_: &Name) -> Vec<String> {
-    Vec::new()
+const KEYWORDS: &str = "break case chan const continue default defer else fallthrough for func go goto if \
+    import interface map package range return select struct switch type var";
+
+/// Package names that Go's tools treat specially.
+const SPECIAL_PACKAGES: [&str; 3] = ["documentation", "init", "main"];
+
+/// The package's name. It has no underscore, so no file name can end in `_test` or a platform by chance.
+fn package(name: &Name) -> String {
+    name.lower().replace('_', "")
 }
 
-pub fn field(_: &ProvedField, _: &Options) -> Result<Vec<File>, Error> {
-    Err(Error::Name("there is no Go printer".into()))
+pub fn file_names(name: &Name) -> Vec<String> {
+    ["", "_kernels", "_test"].map(|suffix| format!("{}{suffix}.go", package(name))).into()
+}
+
+pub fn field(field: &ProvedField, options: &Options) -> Result<Vec<File>, Error> {
+    let package = package(&options.name);
+    if KEYWORDS.split(' ').chain(SPECIAL_PACKAGES).any(|taken| taken == package) {
+        return Err(Error::Name(format!("a Go package that is to be imported cannot be named `{package}`")));
+    }
+    let mut tests = include_str!("templates/tests.go").replace("@name@", &package);
+    if field.layout().loose_max.is_some() {
+        tests += include_str!("templates/loose_tests.go");
+    }
+    tests += include_str!("templates/tables.go");
+    let texts = [
+        api::print(field, options, &package)?,
+        kernels::print(field, &package)?,
+        fill_tables(&tests, &Vectors::new(field.layout())),
+    ];
+    // Go's tools know a generated file by a line that ends in "DO NOT EDIT.", as the marker does.
+    let file = |(name, text)| File { name, text: format!("// {MARKER}\n\n{text}") };
+    Ok(file_names(&options.name).into_iter().zip(texts).map(file).collect())
+}
+
+/// The function that the kernel of this name is printed as.
+fn function_name(name: &str) -> String {
+    if name == "select" { "choose".into() } else { camel_case(name) }
 }
