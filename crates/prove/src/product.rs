@@ -38,6 +38,7 @@ impl Products {
             }
         }
         let product = self.expand(ledger, x, y, 0)?;
+        let product = keep_positive(ledger, x, y, product)?;
         if let (Some((x, _)), Some((y, _))) = (x.single(), y.single()) {
             // A row of a schoolbook multiplication is bounded as a whole, and so is the full product.
             let [whole_x, whole_y] = [x, y].map(|limb| *self.numbers.get(&limb).unwrap_or(&limb));
@@ -112,6 +113,18 @@ impl Products {
         self.columns.insert(key, col);
         Ok(col)
     }
+}
+
+/// Bounds `product` as a whole, if its factors are not negative but its terms suggest that it could be. That
+/// happens when a factor subtracts from a constant.
+fn keep_positive(ledger: &mut Ledger, x: &Form, y: &Form, product: Form) -> Attempt<Form> {
+    let is_positive = |form| ledger.interval(form).low >= IBig::ZERO;
+    if is_positive(&product) || !is_positive(x) || !is_positive(y) {
+        return Ok(product);
+    }
+    let [x, y] = [x, y].map(|form| ledger.derive(ledger.poly(form), &IBig::ONE, ledger.interval(form)));
+    let fact = ledger.write(Step::Product(x.fact, y.fact));
+    ledger.learn_given(&product, fact, x.low * y.low, x.high * y.high)
 }
 
 fn degree(poly: &Poly) -> usize {
