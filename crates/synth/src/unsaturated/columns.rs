@@ -9,7 +9,7 @@
 use dashu_int::{IBig, UBig};
 
 use super::Obstacle;
-use super::radix::Radix;
+use super::radix::{Expansion, Radix};
 use super::wide::Wide;
 use crate::builder::Builder;
 
@@ -25,6 +25,13 @@ pub type Products = Vec<(Wide, Wide)>;
 /// The sum of `products`.
 pub fn total(builder: &mut Builder, name: &str, products: &[(Wide, Wide)]) -> Result<Wide, Obstacle> {
     products.iter().try_fold(Wide::ZERO, |sum, &(a, b)| sum.plus_product(builder, name, a, b))
+}
+
+/// Whether the products of `value` and the factors leave room for the rest of their columns.
+fn has_room(builder: &Builder, value: Wide, expansion: &Expansion) -> bool {
+    let is_short = |max: u128| max >> (2 * builder.bits() - SPARE_BITS) == 0;
+    let mut factors = expansion.iter().map(|(_, factor)| factor.unsigned_abs());
+    factors.all(|factor| factor <= 2 || value.max.checked_mul(factor).is_some_and(is_short))
 }
 
 #[derive(Clone, Default)]
@@ -72,16 +79,24 @@ impl<'a> Columns<'a> {
     /// Adds `value · weight` modulo p, for any weight.
     pub fn fold(&mut self, builder: &mut Builder, value: Wide, weight: &IBig) -> Result<(), Obstacle> {
         let expansion = self.radix.expand(weight);
-        let room = 2 * builder.bits() - SPARE_BITS;
-        let fits = |&(_, factor): &(usize, i128)| {
-            factor.abs() <= 2
-                || value.max.checked_mul(factor.unsigned_abs()).is_some_and(|max| max >> room == 0)
-        };
-        if !value.is_word(builder) && !expansion.iter().all(fits) {
-            let [low, high] = value.words(builder);
-            self.fold(builder, low, weight)?;
-            return self.fold(builder, high, &(weight << builder.bits()));
+        if value.is_word(builder) || has_room(builder, value, &expansion) {
+            return self.spread(builder, value, expansion);
         }
+        let [low, high] = value.words(builder);
+        // The high word can take the same factors one limb up, even if they are then longer than a limb.
+        let raise = |&(limb, factor): &(usize, i128)| {
+            let factor = factor << (builder.bits() - self.radix.step(limb));
+            builder.fitting(factor.unsigned_abs()).filter(|_| limb + 1 < self.radix.count)?;
+            Some((limb + 1, factor))
+        };
+        let raised = expansion.iter().map(raise).collect::<Option<Expansion>>();
+        let raised = raised.filter(|raised| has_room(builder, high, raised));
+        let raised = raised.unwrap_or_else(|| self.radix.expand(&(weight << builder.bits())));
+        self.spread(builder, low, expansion)?;
+        self.spread(builder, high, raised)
+    }
+
+    fn spread(&mut self, builder: &mut Builder, value: Wide, expansion: Expansion) -> Result<(), Obstacle> {
         for (limb, factor) in expansion {
             let size = Wide::constant(builder, factor.unsigned_abs(), factor.unsigned_abs())?;
             self.product(limb, factor < 0, value, size);

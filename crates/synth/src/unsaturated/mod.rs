@@ -125,7 +125,7 @@ impl Attempt {
         let with = |spacing| Candidate::new(Radix::new(prime, word, count, spacing)?);
         let may_be_uniform = distance.bit_len() > SHORT_DISTANCE_BITS && !span.is_multiple_of(count);
         let outcome = match (with(Spacing::Even), may_be_uniform.then(|| with(Spacing::Uniform))) {
-            (Ok(even), Some(Ok(uniform))) if uniform.price() < even.price() => Ok(uniform),
+            (Ok(even), Some(Ok(uniform))) if uniform.price() <= even.price() => Ok(uniform),
             (Err(_), Some(Ok(uniform))) => Ok(uniform),
             (even, _) => even,
         };
@@ -176,6 +176,7 @@ pub fn field(prime: &UBig, options: &Options) -> Result<Plan, Error> {
 }
 
 /// What [`field`] considers.
+#[expect(dead_code, reason = "`explain` does not list unsaturated candidates yet")]
 pub struct Survey {
     /// Each candidate in a few words, with the price of a multiplication and a squaring, or why it fails.
     pub candidates: Vec<(String, Result<usize, String>)>,
