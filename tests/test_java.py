@@ -19,10 +19,11 @@ HUGE_METHOD_LIMIT = 8000
 
 USUAL: list[tuple[str, ...]] = [
     ("3", "--word", "32"),
-    ("2^64 - 2^32 + 1", "--word", "64"),
-    ("2^255 - 19", "--word", "64"),
+    ("goldilocks", "--word", "64"),
+    ("curve25519", "--word", "64", "--repr", "unsaturated"),
     ("bls12_381", "--word", "32"),
     ("p384", "--word", "64"),
+    ("poly1305", "--word", "32", "--repr", "unsaturated"),
 ]
 MORE: list[tuple[str, ...]] = [
     ("2^1024 - 105", "--word", word, "--repr", "montgomery") for word in ["32", "64"]
@@ -41,13 +42,14 @@ class Built:
 
     classes: Path
     p: int
+    operations: set[str]
 
     @classmethod
     def compile(cls, generate: Generate, case: tuple[str, ...], classes: Path) -> "Built":
         generated = generate(*case, "--lang", "java")
         sources = [*sorted(generated.folder.glob("fp/*.java")), TESTS / "java/Driver.java"]
         run(*JAVAC, *DOCLINT, "-d", classes, *sources)
-        return cls(classes, generated.prime)
+        return cls(classes, generated.prime, {entry["operation"] for entry in generated.report["functions"]})
 
     @property
     def length(self) -> int:
@@ -138,7 +140,7 @@ def test_field(generate: Generate, case: tuple[str, ...], tmp_path: Path) -> Non
     rng = random.Random(field.p)
     values = boundary_values(field.p, rng)
     exchanges = [*encodings(field, values, rng), *chains(field, values, rng)]
-    if (tmp_path / "fp/Fp$Loose.class").exists():
+    if "carry" in field.operations:
         exchanges += loose_operations(field, values, rng)
     field.check(exchanges)
 
@@ -162,7 +164,7 @@ def test_array_of_wrong_length_is_refused_before_anything_is_written(bls12_381: 
 
 
 def test_generated_test_notices_a_signed_shift(generate: Generate, tmp_path: Path) -> None:
-    for source in generate("2^64 - 2^32 + 1", "--word", "64", "--lang", "java").folder.glob("fp/*.java"):
+    for source in generate("goldilocks", "--word", "64", "--lang", "java").folder.glob("fp/*.java"):
         (tmp_path / source.name).write_text(source.read_text().replace("~sum)) >>> 63", "~sum)) >> 63"))
     run(*JAVAC, "-d", tmp_path, *tmp_path.glob("*.java"))
     assert "AssertionError" in attempt("java", "-cp", tmp_path, "fp.FpTest").stderr

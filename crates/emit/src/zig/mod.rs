@@ -1,13 +1,58 @@
-//! Prints a field in Zig.
+//! Prints a field as one Zig file in the manner of `std.crypto`'s fields, with a file that tests it.
+//!
+//! Kernels are private functions on pointers, which is the form that was proved. The public functions take and
+//! return values, and give a kernel a fresh variable for its output, so no result location is written while an
+//! operand is still being read.
+//!
+//! Start at [`field`].
+
+mod api;
+mod body;
+mod test_file;
 
 use limbsmith_checker::ProvedField;
 
-use crate::{Error, File, Name, Options};
+use crate::comment::Block;
+use crate::common::{PRIMALITY, TERMS, TESTED_LABEL, source_label};
+use crate::kernels::Kernels;
+use crate::name::camel_case;
+use crate::{Error, File, MARKER, Name, Options};
 
-pub fn file_names(_: &Name) -> Vec<String> {
-    Vec::new()
+/// The names of the field's file and of its test.
+pub fn file_names(name: &Name) -> Vec<String> {
+    vec![format!("{name}.zig"), format!("{name}_test.zig")]
 }
 
-pub fn field(_: &ProvedField, _: &Options) -> Result<Vec<File>, Error> {
-    Err(Error::Name("there is no Zig printer".into()))
+/// Prints `field`. Its name is in no identifier, only in the names of the files.
+pub fn field(field: &ProvedField, options: &Options) -> Result<Vec<File>, Error> {
+    let (layout, name) = (field.layout(), &options.name);
+    if name.lower() == "build" {
+        return Err(Error::Name("Zig would take a file named `build.zig` for a build script".into()));
+    }
+    let kernels = Kernels::new(field, |name| camel_case(name) + "Kernel")?;
+    let mut main = format!("// {MARKER}\n\n{}\n", overview(options));
+    main += &include_str!("templates/imports.zig").replace("@bits@", &layout.word.bits().to_string());
+    main += &api::print(field, &kernels)?;
+    main.extend(kernels.iter().map(|kernel| body::print(kernel, &kernels)));
+    main += &format!("\n{}", include_str!("templates/primitives.zig"));
+
+    let test = format!("// {MARKER}\n\n{}", name.fill(&test_file::print(layout)));
+    Ok(file_names(name).into_iter().zip([main, test]).map(|(name, text)| File { name, text }).collect())
+}
+
+fn overview(options: &Options) -> String {
+    let mut comment = Block::default();
+    comment.text("Constant-time arithmetic modulo the prime").gap();
+    comment.verbatim(&format!("    p = {}", options.prime)).gap().text(TERMS).gap();
+    for remark in &options.remarks {
+        comment.text(remark);
+    }
+    comment.text(PRIMALITY).gap().verbatim(&format!("Rebuild: {}", options.command)).gap();
+    comment.text(
+        "In a contract, `out` is the value that is returned, and 1 and 0 are `true` and `false` where the \
+         result is a `bool`. Any result may be assigned to one of the operands. Each function has a label.",
+    );
+    comment.gap().entry("- source: ", &source_label("Zig")).entry("- tested: ", TESTED_LABEL);
+    // Zig allows no control character in a comment, and the command may have any.
+    comment.lines("//!").replace(|character: char| character.is_control() && character != '\n', " ")
 }
