@@ -14,6 +14,13 @@ from typing import Any
 ROOT = Path(__file__).resolve().parent.parent
 SYSTEM_LIBRARIES = re.compile(r"(libc|libm|libdl|librt|libpthread|libgcc_s|ld-linux.*)\.so")
 LICENCE_FILES = re.compile(r"(licen[cs]e|copying|notice|unlicense)", re.IGNORECASE)
+# What the executable prints, and where a system keeps it under `share`.
+SHARED_FILES = {
+    "manual": "man/man1/limbsmith.1",
+    "completions bash": "bash-completion/completions/limbsmith",
+    "completions zsh": "zsh/site-functions/_limbsmith",
+    "completions fish": "fish/vendor_completions.d/limbsmith.fish",
+}
 
 NOTICE = """\
 Besides Limbsmith, the executable contains the software below. None of it reaches generated code.
@@ -102,6 +109,10 @@ def main() -> None:
             shutil.copy(file, folder)
         for subfolder in ["docs", "examples"]:
             shutil.copytree(ROOT / subfolder, folder / subfolder)
+        for command, path in SHARED_FILES.items():
+            file = folder / "share" / path
+            file.parent.mkdir(parents=True)
+            file.write_text(output(executable, *command.split()))
         with tarfile.open(archive, "w:gz") as tar:
             tar.add(folder, name, filter=without_owner)
         print(archive.replace(ROOT / "dist" / archive.name))

@@ -38,6 +38,12 @@ int main(void)
     CHECK(sink = fp_is_zero(&a));
     CHECK(fp_select(&out, condition, &a, &b));
     CHECK(fp_swap(condition, &a, &b));
+#if defined(HAS_LOOSE)
+    fp_loose x, y;
+    CHECK((fp_relax(&x, &a), fp_carry(&out, &x)));
+    CHECK((fp_neg_loose(&x, &a), fp_square_loose(&out, &x)));
+    CHECK((fp_add_loose(&x, &a, &b), fp_sub_loose(&y, &a, &b), fp_mul_loose(&out, &x, &y)));
+#endif
     CHECK(fp_to_bytes_be(bytes, &a));
     CHECK(fp_mul(&out, &a, &b));
     fp_to_bytes(bytes, &out);

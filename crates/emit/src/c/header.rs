@@ -5,16 +5,7 @@ use limbsmith_checker::{describe, describe_layout, describe_loose};
 use super::{Field, Function, Route};
 use crate::Error;
 use crate::comment::Block;
-
-const MACHINE: &str = "Proved: the bytes of the assembly meet the contract, write only to the outputs and \
-    their own stack frame, keep the callee-saved registers, and take the same branches and touch the same \
-    addresses for all secrets. Trusted: Lean with its compiler and runtime, the specification, the assembler \
-    and linker, and the processor.";
-const SOURCE: &str = "Proved: the word-level program that the C was printed from meets the contract; it has \
-    no branches and no computed addresses. Trusted: Lean with its compiler and runtime, the specification, the \
-    printer, and your C compiler, which can add branches.";
-const TESTED: &str = "Proved: nothing. It is covered by Limbsmith's tests.";
-const PRIMALITY: &str = "That p is prime was tested (Baillie-PSW), not proved. No contract here rests on it.";
+use crate::common::{MACHINE_LABEL, PRIMALITY, TESTED_LABEL, source_label};
 
 pub fn print(field: &Field) -> Result<String, Error> {
     let (name, upper) = (field.name, field.name.upper());
@@ -82,11 +73,11 @@ fn opening(field: &Field) -> String {
     comment.verbatim(&format!("Rebuild:  {}", field.options.command)).gap();
     comment.text("Each path of each function has a label.");
     if field.has_assembly() {
-        comment.entry("  machine ", MACHINE);
+        comment.entry("  machine ", MACHINE_LABEL);
     }
-    comment.entry("  source  ", SOURCE);
+    comment.entry("  source  ", &source_label("C"));
     if field.has_assembly() {
-        comment.entry("  tested  ", TESTED);
+        comment.entry("  tested  ", TESTED_LABEL);
     }
     comment.finish()
 }

@@ -107,7 +107,7 @@ impl Field<'_> {
             .verbatim(&format!("    p = {}", self.options.prime));
         comment
             .gap()
-            .text("This file is yours to use, change and share, with no conditions and no warranty.");
+            .text(crate::common::TERMS);
         comment
     }
 

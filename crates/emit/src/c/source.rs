@@ -7,6 +7,7 @@ use limbsmith_ir::{Kernel, WordSize};
 
 use super::body::{self, Body, Convention};
 use super::{ASSEMBLY_APPLIES, Field, Function, LINK_CHECK, Route, qualifier};
+use crate::common::collect_callees;
 use crate::{Error, Name};
 
 /// A static function.
@@ -89,22 +90,6 @@ fn public_body(name: &Name, function: &Function, callees: &[Arc<Kernel>]) -> Bod
     let call =
         Op::Call { callee: callee.clone(), args: (0..kernel.params.len()).map(Buffer::Param).collect() };
     body::print(name, &Kernel { body: vec![call], ..kernel.clone() }, Convention::Elements)
-}
-
-/// Adds the kernels that `kernel` calls, at any depth. Each is printed once, so a name must mean only one.
-fn collect_callees(kernel: &Kernel, callees: &mut Vec<Arc<Kernel>>) -> Result<(), Error> {
-    for op in &kernel.body {
-        let Op::Call { callee, .. } = op else { continue };
-        match callees.iter().find(|known| known.name == callee.name) {
-            Some(known) if known == callee => {}
-            Some(_) => return Err(Error::SharedName(callee.name.clone())),
-            None => {
-                callees.push(callee.clone());
-                collect_callees(callee, callees)?;
-            }
-        }
-    }
-    Ok(())
 }
 
 /// Adds everything that `body` calls to `helpers`, each after what it calls in turn.

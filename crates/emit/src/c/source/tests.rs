@@ -195,17 +195,3 @@ fn compare_with_the_interpreter(size: WordSize) {
 fn printed_kernels_agree_with_the_interpreter() {
     [WordSize::Bits32, WordSize::Bits64].into_iter().for_each(compare_with_the_interpreter);
 }
-
-#[test]
-fn different_callees_may_not_share_a_name() {
-    let collect = |seeds: [u64; 2]| {
-        let callee = |seed| Arc::new(random_kernel(WordSize::Bits64, &mut Rng::with_seed(seed)));
-        let body = seeds.map(|seed| Op::Call { callee: callee(seed), args: Vec::new() }).into();
-        collect_callees(
-            &Kernel { body, ..random_kernel(WordSize::Bits64, &mut Rng::with_seed(0)) },
-            &mut Vec::new(),
-        )
-    };
-    assert!(collect([1, 1]).is_ok());
-    assert!(matches!(collect([1, 2]), Err(Error::SharedName(_))));
-}
