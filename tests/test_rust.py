@@ -1,0 +1,153 @@
+"""Generated crates are clean, compute what Python's integers do, and keep the proved bytes and masks."""
+
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+
+import blackbox
+from support import (
+    LIMBSMITH,
+    TESTS,
+    Generate,
+    Generated,
+    attempt,
+    named_primes,
+    needs_x86_64,
+    run,
+    sample,
+)
+
+UNSATURATED = ("--repr", "unsaturated")
+FIELDS = sample(
+    [
+        ("p256", "--word", "64"),
+        ("curve25519", "--word", "64", *UNSATURATED),
+        ("2^127 - 1", "--word", "32", *UNSATURATED),
+    ],
+    [(prime, "--word", word) for prime in ["3", *named_primes()] for word in ("32", "64")],
+)
+every_field = pytest.mark.parametrize("field", FIELDS, ids=" ".join)
+
+ASM = ["--cfg", 'feature="asm"']
+RUSTC = ["rustc", "--edition=2024"]
+
+
+def crate(generate: Generate, field: tuple[str, ...]) -> Generated:
+    return generate(*field, "--lang", "rust")
+
+
+def copy_of(generated: Generated, folder: Path) -> Path:
+    """Cargo writes a lock file beside the manifest, so it gets a copy."""
+    shutil.copytree(generated.folder, folder)
+    return folder
+
+
+def cargo(folder: Path, *arguments: str, **variables: str) -> str:
+    environment = os.environ | {"CARGO_TARGET_DIR": str(folder / "target")} | variables
+    return run("cargo", "--quiet", *arguments, cwd=folder, env=environment)
+
+
+def shared_library(generated: Generated, folder: Path, *flags: str) -> Path:
+    """The crate behind the interface of a C field."""
+    loose = any(entry["operation"] == "carry" for entry in generated.report["functions"])
+    rustc = [*RUSTC, *flags, *(["--cfg=loose"] if loose else [])]
+    run(*rustc, "--crate-type=rlib", "--crate-name=fp", generated.folder / "src/lib.rs", cwd=folder)
+    run(*rustc, "--crate-type=cdylib", "--extern=fp=libfp.rlib", TESTS / "rust/exports.rs", cwd=folder)
+    return folder / "libexports.so"
+
+
+@every_field
+def test_crate_is_clean_and_passes_its_own_tests(
+    generate: Generate, tmp_path: Path, field: tuple[str, ...]
+) -> None:
+    folder = copy_of(crate(generate, field), tmp_path / "fp")
+    cargo(folder, "fmt", "--check")
+    cargo(folder, "clippy", "--all-targets", "--all-features", "--", "-Dwarnings", "-Dmissing_docs")
+    cargo(folder, "clippy", "--no-default-features", "--", "-Dwarnings")
+    assert "ok. 0 passed" not in cargo(folder, "test", "--test", "vectors")
+
+
+def test_documentation_builds(generate: Generate, tmp_path: Path) -> None:
+    folder = copy_of(crate(generate, FIELDS[1]), tmp_path / "fp")
+    cargo(folder, "doc", RUSTDOCFLAGS="-Dwarnings")
+    assert "Requires: a and b are valid" in (folder / "target/doc/fp/struct.Element.html").read_text()
+
+
+def test_the_generated_tests_notice_a_lost_carry(generate: Generate, tmp_path: Path) -> None:
+    folder = copy_of(crate(generate, FIELDS[0]), tmp_path / "fp")
+    portable = folder / "src/portable.rs"
+    portable.write_text(portable.read_text().replace("(sum, (first | second)", "(sum, (first)"))
+    with pytest.raises(AssertionError, match="test result: FAILED"):
+        cargo(folder, "test", "--test", "vectors")
+
+
+@pytest.mark.parametrize("flags", [ASM, ["--cfg=use_const"]], ids=["usual", "const"])
+@every_field
+def test_crate_agrees_with_integers(
+    generate: Generate, tmp_path: Path, field: tuple[str, ...], flags: list[str]
+) -> None:
+    generated = crate(generate, field)
+    library = shared_library(generated, tmp_path, "-O", *flags)
+    blackbox.check(blackbox.Field(library, generated), steps=1500)
+
+
+@needs_x86_64
+@pytest.mark.parametrize("prime", sample(["p256"], named_primes()))
+def test_symbols_hold_exactly_the_proved_bytes(generate: Generate, tmp_path: Path, prime: str) -> None:
+    generated = crate(generate, (prime, "--word", "64"))
+    library = shared_library(generated, tmp_path, *ASM)
+    run("objcopy", "--output-target=binary", library, tmp_path / "image")
+    image = (tmp_path / "image").read_bytes()
+    rows = [line.split(maxsplit=3) for line in run("nm", "--demangle", "--print-size", library).splitlines()]
+    sizes = {row[3]: int(row[1], 16) for row in rows if len(row) == 4 and row[3].endswith("_proved")}
+    proved = {entry["operation"]: entry["machine_code"] for entry in generated.report["functions"]}
+    assert proved["mul"]
+    for operation, code in proved.items():
+        if code and operation != "relax":
+            assert sizes[f"fp::x86_64::{operation}_proved"] == len(code) // 2
+            assert bytes.fromhex(code) in image, operation
+
+
+@needs_x86_64
+def test_a_build_that_promises_adx_never_asks(generate: Generate, tmp_path: Path) -> None:
+    def asks(*flags: str) -> bool:
+        library = shared_library(crate(generate, FIELDS[0]), tmp_path, "-O", *ASM, *flags)
+        return "detect_extensions" in run("nm", library)
+
+    assert asks()
+    assert asks("-Ctarget-feature=+bmi2")
+    assert not asks("-Ctarget-feature=+bmi2,+adx")
+
+
+@pytest.mark.parametrize("level", sample(["3"], ["0", "s"]))
+@every_field
+def test_no_leak(generate: Generate, tmp_path: Path, field: tuple[str, ...], level: str) -> None:
+    """Memcheck takes secrets for uninitialised. test_constant_time.py shows that it would notice a leak."""
+    library = shared_library(crate(generate, field), tmp_path, f"-Copt-level={level}")
+    header = generate(*field, "--target", "portable").folder
+    run("gcc", f"-I{header}", TESTS / "c/taint.c", library, "-o", tmp_path / "taint")
+    done = attempt("valgrind", "--quiet", "--error-exitcode=99", tmp_path / "taint")
+    assert (done.returncode, done.stderr) == (0, "")
+
+
+def test_fields_and_versions_link_together_with_their_traits(generate: Generate, tmp_path: Path) -> None:
+    manifest = '[package]\nname = "user"\nedition = "2024"\n[profile.dev]\nlto = "fat"\nopt-level = 1\n'
+    for version, (alias, field) in enumerate([("old", FIELDS[0]), ("new", FIELDS[0]), ("other", FIELDS[1])]):
+        own = copy_of(crate(generate, field), tmp_path / alias) / "Cargo.toml"
+        own.write_text(own.read_text().replace('"0.1.0"', f'"{version + 1}.0.0"'))
+        manifest += f'[dependencies.{alias}]\npackage = "fp"\npath = "{alias}"\n'
+        manifest += 'features = ["subtle", "zeroize"]\n'
+    (tmp_path / "Cargo.toml").write_text(manifest + '[dependencies]\nsubtle = "2"\nzeroize = "1"\n')
+    (tmp_path / "src").mkdir()
+    shutil.copy(TESTS / "rust/user.rs", tmp_path / "src/main.rs")
+    cargo(tmp_path, "run")
+
+
+@pytest.mark.parametrize("name", ["fn", "Self", "core", "subtle"])
+def test_a_name_that_no_crate_can_have_is_refused(tmp_path: Path, name: str) -> None:
+    done = attempt(LIMBSMITH, "gen", "3329", "--lang", "rust", "--name", name, "-o", tmp_path)
+    assert done.returncode == 2
+    assert f"cannot be named `{name.lower()}`" in done.stderr
+    assert not any(tmp_path.iterdir())
