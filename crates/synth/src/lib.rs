@@ -99,7 +99,7 @@ pub enum Error {
     #[error("{reason}; {}", match .instead {
         Some(1) => "1 limb works".to_owned(),
         Some(count) => format!("{count} limbs work"),
-        None => "no number of unsaturated limbs works for this prime, so use the Montgomery form".to_owned(),
+        None => "no practical number of unsaturated limbs works, so use the Montgomery form".to_owned(),
     })]
     Limbs {
         /// What goes wrong, as a clause.

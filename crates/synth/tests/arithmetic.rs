@@ -7,10 +7,11 @@ use std::collections::HashSet;
 use dashu_int::UBig;
 use dashu_int::ops::BitTest;
 use fastrand::Rng;
+use limbsmith_ir::WordSize::{self, Bits32, Bits64};
 use limbsmith_ir::interpret::{Argument, run};
-use limbsmith_ir::kernel::Op;
+use limbsmith_ir::kernel::{Access, Op, Operand};
 use limbsmith_ir::{ByteOrder, Kernel, Layout, Operation};
-use limbsmith_synth::{Error, Options, Plan, Repr, field};
+use limbsmith_synth::{Error, Function, Options, Plan, Repr, field};
 
 fn two(bits: usize) -> UBig {
     UBig::ONE << bits
@@ -40,15 +41,37 @@ fn awkward(rng: &mut Rng, prime: &UBig, max: &UBig) -> UBig {
     }
 }
 
-fn element(layout: &Layout, sum: &UBig) -> Argument {
-    Argument::Words(layout.limbs.iter().map(|limb| (sum >> limb.shift as usize) & u64::MAX).collect())
+/// The bounds on the limbs of a tight or a loose element, and on their sum.
+fn bounds(layout: &Layout, loose: bool) -> (Vec<u64>, UBig) {
+    match layout.loose_max.as_ref().filter(|_| loose) {
+        Some(limbs) => (limbs.clone(), weighted_sum(layout, limbs)),
+        None => (layout.limbs.iter().map(|limb| limb.max).collect(), layout.max_sum.clone()),
+    }
+}
+
+fn weighted_sum(layout: &Layout, words: &[u64]) -> UBig {
+    words.iter().zip(&layout.limbs).map(|(&word, limb)| UBig::from(word) << limb.shift as usize).sum()
+}
+
+/// An element with this sum. Where limbs have spare bits, each is as low or as high as the rest allow.
+fn element(layout: &Layout, loose: bool, sum: &UBig, rng: &mut Rng) -> Argument {
+    let (mut words, mut rest) = (bounds(layout, loose).0, sum.clone());
+    for index in (0..words.len()).rev() {
+        let shift = layout.limbs[index].shift as usize;
+        let below = weighted_sum(layout, &words[..index]);
+        let least = if rest > below { ((&rest - below - 1u8) >> shift) + 1u8 } else { UBig::ZERO };
+        let word = if rng.bool() { least } else { (&rest >> shift).min(words[index].into()) };
+        rest -= &word << shift;
+        words[index] = word.try_into().unwrap();
+    }
+    Argument::Words(words)
 }
 
 /// The sum of an element, which must be valid.
-fn sum(layout: &Layout, argument: &Argument) -> UBig {
+fn sum(layout: &Layout, loose: bool, argument: &Argument) -> UBig {
     let Argument::Words(words) = argument else { panic!("not an element") };
-    let sum = words.iter().rev().fold(UBig::ZERO, |sum, &word| (sum << 64) + word);
-    assert!(sum <= layout.max_sum && words.iter().zip(&layout.limbs).all(|(&word, limb)| word <= limb.max));
+    let ((limbs, max_sum), sum) = (bounds(layout, loose), weighted_sum(layout, words));
+    assert!(sum <= max_sum && words.iter().zip(&limbs).all(|(word, max)| word <= max));
     sum
 }
 
@@ -66,11 +89,13 @@ fn check_call(layout: &Layout, operation: Operation, kernel: &Kernel, a: &UBig, 
     let (p, r, len) = (&layout.prime, two(layout.montgomery_bits as usize), layout.byte_len());
     let context = || format!("{} modulo {p:#x} on {a:#x}, {b:#x}", kernel.name);
     let congruent = |x: UBig, y: UBig| assert_eq!(x % p, y % p, "{}", context());
-    let (x, y, flag) = (element(layout, a), element(layout, b), rng.bool());
+    let [takes_loose, gives_loose] = [Access::In, Access::Out].map(|access| operation.is_loose(access));
+    let (x, y, flag) =
+        (element(layout, takes_loose, a, rng), element(layout, takes_loose, b, rng), rng.bool());
     let compute = |rest: &[Argument]| {
         let mut arguments = [std::slice::from_ref(&x), rest].concat();
         let result = run(kernel, &mut arguments);
-        (sum(layout, &arguments[0]), result)
+        (sum(layout, gives_loose, &arguments[0]), result)
     };
     let unary = || compute(&[Argument::SameAs(0)]).0;
     let binary = || compute(&[Argument::SameAs(0), y.clone()]).0;
@@ -96,15 +121,16 @@ fn check_call(layout: &Layout, operation: Operation, kernel: &Kernel, a: &UBig, 
             assert!(out < *p, "{}", context());
             congruent(out * r, a.clone());
         }
-        Operation::Add => congruent(binary(), a + b),
-        Operation::Sub => congruent(binary() + b, a.clone()),
-        Operation::Mul => congruent(binary() * r, a * b),
-        Operation::Neg => congruent(unary() + a, UBig::ZERO),
-        Operation::Square => congruent(unary() * r, a * a),
+        Operation::Relax | Operation::Carry => congruent(unary(), a.clone()),
+        Operation::Add | Operation::AddLoose => congruent(binary(), a + b),
+        Operation::Sub | Operation::SubLoose => congruent(binary() + b, a.clone()),
+        Operation::Mul | Operation::MulLoose => congruent(binary() * r, a * b),
+        Operation::Neg | Operation::NegLoose => congruent(unary() + a, UBig::ZERO),
+        Operation::Square | Operation::SquareLoose => congruent(unary() * r, a * a),
         Operation::Half => congruent(unary() << 1, a.clone()),
         Operation::Equal => {
             assert_eq!(compute(std::slice::from_ref(&y)).1, Some(a % p == b % p), "{}", context());
-            assert_eq!(compute(&[element(layout, &(a % p))]).1, Some(true), "{}", context());
+            assert_eq!(compute(&[element(layout, false, &(a % p), rng)]).1, Some(true), "{}", context());
         }
         Operation::IsZero => assert_eq!(compute(&[]).1, Some((a % p).is_zero()), "{}", context()),
         Operation::Select => {
@@ -116,14 +142,17 @@ fn check_call(layout: &Layout, operation: Operation, kernel: &Kernel, a: &UBig, 
             run(kernel, &mut arguments);
             assert_eq!(arguments[1..], if flag { [y, x] } else { [x, y] }, "{}", context());
         }
-        _ => unreachable!("full words have no loose form"),
     }
 }
 
-fn check_plan(plan: &Plan, pairs: &[(UBig, UBig)], rng: &mut Rng) {
-    assert_eq!(plan.functions.iter().map(|function| function.operation).collect::<Vec<_>>(), Operation::ALL);
+/// Checks every kernel on the pairs of sums that `pairs` gives for the largest sum of its inputs.
+fn check_plan(plan: &Plan, rng: &mut Rng, pairs: impl Fn(&UBig, &mut Rng) -> Vec<(UBig, UBig)>) {
+    assert!(plan.functions.iter().map(|function| function.operation).eq(plan.layout.operations()));
+    let [tight, loose] = [false, true].map(|loose| pairs(&bounds(&plan.layout, loose).1, rng));
     for function in &plan.functions {
-        for kernel in function.machine.iter().chain([&function.portable]) {
+        let pairs = if function.operation.is_loose(Access::In) { &loose } else { &tight };
+        let machine = function.machine.iter().filter(|&machine| *machine != function.portable);
+        for kernel in machine.chain([&function.portable]) {
             assert_eq!(kernel.params, function.operation.params(&plan.layout));
             assert_distinct_names(kernel);
             pairs.iter().for_each(|(a, b)| check_call(&plan.layout, function.operation, kernel, a, b, rng));
@@ -145,18 +174,27 @@ fn assert_distinct_names(kernel: &Kernel) {
 }
 
 /// The plan in each representation that accepts `prime`.
-fn plans(prime: &UBig) -> impl Iterator<Item = Plan> {
-    let plan = |repr| field(prime, &Options { repr, ..Options::default() });
-    [plan(Repr::Montgomery).expect("Montgomery form always works")].into_iter().chain(plan(Repr::Saturated))
+fn plans(prime: &UBig, word: WordSize) -> impl Iterator<Item = Plan> {
+    let plan = |repr| field(prime, &Options { repr, word, limbs: None });
+    let montgomery = plan(Repr::Montgomery).expect("Montgomery form always works");
+    [montgomery].into_iter().chain(plan(Repr::Saturated)).chain(plan(Repr::Unsaturated))
 }
 
-fn check_modulus(prime: &UBig, samples: usize, rng: &mut Rng) {
-    for plan in plans(prime) {
-        let max = &plan.layout.max_sum;
+fn unsaturated(prime: &UBig, word: WordSize, limbs: usize) -> Result<Plan, Error> {
+    field(prime, &Options { repr: Repr::Unsaturated, word, limbs: Some(limbs) })
+}
+
+fn check_samples(plan: &Plan, samples: usize, rng: &mut Rng) {
+    let prime = &plan.layout.prime;
+    check_plan(plan, rng, |max, rng| {
         let mut pairs = vec![(max.clone(), max.clone()), (UBig::ZERO, max.clone())];
         pairs.extend((0..samples).map(|_| (awkward(rng, prime, max), awkward(rng, prime, max))));
-        check_plan(&plan, &pairs, rng);
-    }
+        pairs
+    });
+}
+
+fn check_modulus(prime: &UBig, word: WordSize, samples: usize, rng: &mut Rng) {
+    plans(prime, word).for_each(|plan| check_samples(&plan, samples, rng));
 }
 
 fn p256() -> UBig {
@@ -200,13 +238,15 @@ fn well_known_shapes() {
         two(1024) - 105u8,
     ];
     let mut rng = Rng::with_seed(1);
-    primes.iter().for_each(|prime| check_modulus(prime, if full() { 5000 } else { 300 }, &mut rng));
+    for word in [Bits64, Bits32] {
+        primes.iter().for_each(|prime| check_modulus(prime, word, if full() { 5000 } else { 60 }, &mut rng));
+    }
 }
 
 #[test]
 fn moduli_of_every_length_and_shape() {
     let mut rng = Rng::with_seed(2);
-    for bits in (3..=1024).filter(|bits| full() || *bits <= 200 || bits % 61 == 0 || (bits + 2) % 256 < 4) {
+    for bits in (3..=1024).filter(|bits| full() || *bits <= 130 || bits % 191 == 0 || (bits + 2) % 512 < 4) {
         let mut below = |bits: usize| awkward(&mut rng, &two(bits), &(two(bits) - 1u8));
         let moduli = [
             two(bits - 1) + below(bits - 1),
@@ -216,17 +256,26 @@ fn moduli_of_every_length_and_shape() {
             two(bits - 1) + below(bits / 3),
             two(bits) - 1u8 - (below(bits / 3) << (bits / 2)),
         ];
-        moduli.iter().for_each(|modulus| check_modulus(&(modulus | 1u8), 12, &mut rng));
+        // Unless all are asked for, the word sizes take turns.
+        for (index, modulus) in moduli.iter().enumerate() {
+            let sizes = [Bits64, Bits32].into_iter().cycle().skip(bits + index);
+            sizes
+                .take(if full() { 2 } else { 1 })
+                .for_each(|word| check_modulus(&(modulus | 1u8), word, 6, &mut rng));
+        }
     }
 }
 
 #[test]
 fn tiny_primes_on_all_elements() {
     let mut rng = Rng::with_seed(3);
-    for plan in [3u8, 5, 7, 11, 13, 17, 31].iter().flat_map(|&p| plans(&p.into()).collect::<Vec<_>>()) {
-        let sums = 0..=u8::try_from(&plan.layout.max_sum).unwrap();
-        let pairs = sums.clone().flat_map(|a| sums.clone().map(move |b| (a.into(), b.into())));
-        check_plan(&plan, &pairs.collect::<Vec<_>>(), &mut rng);
+    for (prime, word) in [3u8, 5, 7, 11, 13, 17, 31].into_iter().flat_map(|p| [(p, Bits64), (p, Bits32)]) {
+        for plan in plans(&prime.into(), word) {
+            check_plan(&plan, &mut rng, |max, _| {
+                let sums = 0..=u8::try_from(max).unwrap();
+                sums.clone().flat_map(|a| sums.clone().map(move |b| (a.into(), b.into()))).collect()
+            });
+        }
     }
 }
 
@@ -248,4 +297,80 @@ fn unusable_requests_are_refused() {
     }
     assert_eq!(refusal(two(1024) + 643u16, Repr::Auto), Error::TooLarge(1025));
     assert_eq!(refusal(bn254(), Repr::Saturated), Error::NotSaturated);
+}
+
+#[test]
+fn limbs_share_the_length_evenly() {
+    let mut rng = Rng::with_seed(4);
+    let radices =
+        [(Bits64, 5, [51, 102]), (Bits64, 10, [26, 51]), (Bits32, 10, [26, 51]), (Bits32, 15, [17, 34])];
+    for (word, limbs, shifts) in radices {
+        let plan = unsaturated(&(two(255) - 19u8), word, limbs).unwrap();
+        assert_eq!(
+            (plan.layout.limbs.len(), [1, 2].map(|limb| plan.layout.limbs[limb].shift)),
+            (limbs, shifts)
+        );
+        check_samples(&plan, 50, &mut rng);
+    }
+}
+
+#[test]
+fn secp256k1_has_limbs_of_52_and_26_bits() {
+    let mut rng = Rng::with_seed(5);
+    for (word, limbs, width) in [(Bits64, 5, 52), (Bits32, 10, 26)] {
+        let plan = unsaturated(&(two(256) - two(32) - 977u16), word, limbs).unwrap();
+        assert!(
+            plan.layout.limbs.iter().map(|limb| limb.shift).eq((0..limbs as u32).map(|limb| limb * width))
+        );
+        check_samples(&plan, 50, &mut rng);
+    }
+}
+
+/// The products of two data words in a function.
+fn data_products(plan: &Plan, operation: Operation) -> usize {
+    let kernel = &plan.functions.iter().find(|function| function.operation == operation).unwrap().portable;
+    kernel
+        .body
+        .iter()
+        .filter(|op| matches!(op, Op::Mul { a: Operand::Word(_), b: Operand::Word(_), .. }))
+        .count()
+}
+
+#[test]
+fn squares_and_karatsuba_save_products() {
+    let counts =
+        |plan: Plan| [Operation::Mul, Operation::Square].map(|operation| data_products(&plan, operation));
+    assert_eq!(counts(unsaturated(&(two(255) - 19u8), Bits64, 5).unwrap()), [25, 15]);
+    assert_eq!(counts(unsaturated(&(two(448) - two(224) - 1u8), Bits64, 8).unwrap())[0], 48);
+}
+
+#[test]
+fn zero_minus_the_largest_element() {
+    let mut rng = Rng::with_seed(6);
+    let plan = unsaturated(&(two(224) - two(96) + 1u8), Bits64, 4).unwrap();
+    let subtracts = |function: &&Function| matches!(function.operation, Operation::Sub | Operation::SubLoose);
+    let functions: Vec<_> = plan.functions.iter().filter(subtracts).collect();
+    assert_eq!(functions.len(), 2);
+    for Function { operation, portable, .. } in functions {
+        for largest in [plan.layout.max_sum.clone(), &plan.layout.prime - 1u8] {
+            check_call(&plan.layout, *operation, portable, &UBig::ZERO, &largest, &mut rng);
+        }
+    }
+}
+
+#[test]
+fn a_refused_limb_count_names_one_that_works() {
+    let mut rng = Rng::with_seed(7);
+    let requests =
+        [(p256(), 8), (two(521) - 1u8, 17), (two(127) - 1u8, 0), (two(31) - 1u8, 32), (p384(), usize::MAX)];
+    for (prime, limbs) in requests {
+        let error = unsaturated(&prime, Bits32, limbs).unwrap_err();
+        let Error::Limbs { instead: Some(count), .. } = error else { panic!("{error}") };
+        assert!(
+            error.to_string().starts_with(&format!("{limbs} limbs in 32-bit words cannot work, because"))
+        );
+        assert!(error.to_string().ends_with(&format!("; {count} limbs work")));
+        check_samples(&unsaturated(&prime, Bits32, count).unwrap(), 10, &mut rng);
+    }
+    assert!(matches!(unsaturated(&bn254(), Bits64, 5), Err(Error::Limbs { instead: None, .. })));
 }
