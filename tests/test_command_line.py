@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import resource
 import signal
 import subprocess
@@ -10,7 +11,7 @@ from typing import Any
 
 import pytest
 
-from support import LIMBSMITH, TESTS, attempt, needs_adx, run
+from support import LIMBSMITH, TESTS, attempt, needs_adx, needs_x86_64, run
 
 FILES = ["fp.c", "fp.h", "fp_x86_64.S"]
 
@@ -41,7 +42,14 @@ def statuses(done: subprocess.CompletedProcess[str]) -> dict[str, str]:
         (["gen", "-7"], "negative"),
         (["gen", "7", "11"], "expected an operator"),
         (["gen", "\udcff"], "UTF-8"),
-        (["gen"], "<PRIME>"),
+        (["gen"], "no limbsmith.toml"),
+        (["gen", "--project", "absent.toml"], "cannot read absent.toml"),
+        (["gen", "7", "--project", "limbsmith.toml"], "cannot be used with"),
+        (["bench"], "<PRIME>"),
+        (["explain"], "<PRIME>"),
+        (["explain", "9"], "composite"),
+        (["explain", "bn254", "--repr", "saturated"], "Montgomery"),
+        (["completions", "csh"], "'csh'"),
         (["gen", "7", "--name", "../fp"], "a name is"),
         (["gen", "7", "--name", "25519"], "a name is"),
         (["gen", "7", "--name", "p-256"], "a name is"),
@@ -241,3 +249,90 @@ def test_bench_prints_cycles() -> None:
 def test_gen_fits_in_a_small_address_space(tmp_path: Path) -> None:
     done = gen(tmp_path, "p256", preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (10**9, 10**9)))
     assert (done.returncode, done.stderr) == (0, "")
+
+
+@pytest.mark.parametrize(
+    ("flags", "same", "rebuild"),
+    [
+        ("--repr saturated --limbs 3 --target x86-64", "--repr saturated", "--repr saturated"),
+        ("--word 32 --target portable", "--word 32", "--word 32"),
+    ],
+)
+def test_equal_requests_give_equal_files(tmp_path: Path, flags: str, same: str, rebuild: str) -> None:
+    assert gen(tmp_path, "poly1305", *flags.split()).returncode == 0
+    assert f"limbsmith gen poly1305 --name fp {rebuild}\n" in (tmp_path / "fp.h").read_text()
+    assert gen(tmp_path, "poly1305", *same.split(), "--check").returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("arguments", "representation"),
+    [
+        ("p256", "montgomery"),
+        ("curve25519", "saturated"),
+        ("poly1305 --repr montgomery --word 32", "montgomery"),
+        ("3 --repr saturated", "saturated"),
+    ],
+)
+def test_explain_describes_the_field_that_gen_writes(
+    tmp_path: Path, arguments: str, representation: str
+) -> None:
+    report = json.loads(run(LIMBSMITH, "explain", *arguments.split(), "--json", cwd=tmp_path))
+    text = run(LIMBSMITH, "explain", *arguments.split(), cwd=tmp_path)
+    assert contents(tmp_path) == {}
+    generated = json.loads(gen(tmp_path, *arguments.split(), "--json").stdout)
+    assert report["representation"] == generated["representation"] == representation
+    codes = [[function["machine_code"] for function in each["functions"]] for each in (report, generated)]
+    assert codes[0] == codes[1]
+
+    [winner] = [candidate for candidate in report["candidates"] if candidate["chosen"]]
+    assert winner["price"] == min(each["price"] for each in report["candidates"] if not each["refusal"])
+    assert winner["description"].lower().startswith(representation)
+    assert f"* {winner['price']:>6}  {winner['description']}" in text
+    assert report["reason"] in text
+    limbs = report["layout"]["limbs"]
+    assert len(limbs) == report["limbs"]
+    assert sum(int(limb["max"], 16) << limb["shift"] for limb in limbs) >= int(report["prime"], 16) - 1
+    assert (report["carry_chain"] is None) == (representation != "unsaturated")
+
+
+@needs_x86_64
+def test_explain_counts_operations(tmp_path: Path) -> None:
+    report = json.loads(run(LIMBSMITH, "explain", "curve25519", "--json"))
+    functions = {function["operation"]: function for function in report["functions"]}
+    # Sixteen products, four to fold the upper words, and one to fold what is left above 2^255.
+    assert functions["mul"]["portable"]["multiplications"] == 21
+    assert functions["sub"]["portable"]["multiplications"] == 0
+    assert functions["sub"]["portable"]["memory"] == 12
+    assert functions["to_bytes"]["machine"] is None
+
+    machine, file = functions["mul"]["machine"], tmp_path / "mul.bin"
+    file.write_bytes(bytes.fromhex(functions["mul"]["machine_code"])[: machine["bytes"]])
+    listing = run("objdump", "-D", "-bbinary", "-mi386:x86-64", "--no-show-raw-insn", file)
+    mnemonics = re.findall(r"^ +[0-9a-f]+:\t(\w+)", listing, re.MULTILINE)
+    assert len(mnemonics) == machine["instructions"]
+    assert sum("mul" in mnemonic for mnemonic in mnemonics) == machine["multiplications"]
+
+
+def test_bash_completes_options_and_values() -> None:
+    def complete(*words: str) -> list[str]:
+        script = """source <("$0" completions bash); COMP_WORDS=(limbsmith "$@"); COMP_CWORD=$#
+            _limbsmith limbsmith "${COMP_WORDS[-1]}" "${COMP_WORDS[-2]}"; echo "${COMPREPLY[@]}" """
+        return run("bash", "-c", script, LIMBSMITH, *words).split()
+
+    assert complete("ex") == ["explain"]
+    assert complete("gen", "--li") == ["--limbs"]
+    assert complete("gen", "--repr", "un") == ["unsaturated"]
+
+
+@pytest.mark.parametrize("shell", ["zsh", "fish"])
+def test_other_shells_get_completions(shell: str) -> None:
+    assert "unsaturated" in run(LIMBSMITH, "completions", shell)
+
+
+def test_the_manual_page_has_every_command_and_option() -> None:
+    page = run(LIMBSMITH, "manual")
+    assert ".TH LIMBSMITH 1" in page
+    sections = {section.partition("\n")[0].strip('"'): section for section in page.split("\n.SH ")}
+    for command in ["gen", "explain", "bench", "primes", "completions", "manual"]:
+        for option in re.findall(r"--\w+", run(LIMBSMITH, command, "-h")):
+            assert option.replace("-", r"\-") in sections[f"LIMBSMITH {command.upper()}"]

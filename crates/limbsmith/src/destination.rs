@@ -11,7 +11,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use limbsmith_emit::{File, Name};
-use tempfile::NamedTempFile;
+use tempfile::TempPath;
 
 use crate::{Error, Language, signals};
 
@@ -59,8 +59,7 @@ impl Destination {
     /// The files on disk that are not as [`write`](Self::write) would leave them.
     pub fn differences(&self, files: &[File]) -> Result<Vec<(PathBuf, Difference)>, Error> {
         let mut differences = Vec::new();
-        for name in &self.names {
-            let path = self.folder.join(name);
+        for (name, path) in self.names.iter().zip(self.paths()) {
             let difference = match (files.iter().find(|file| file.name == *name), occupant(&path)?) {
                 (Some(_), Occupant::Nothing) => Some(Difference::Missing),
                 (Some(file), Occupant::Generated) if holds(&path, file)? => None,
@@ -77,61 +76,79 @@ impl Destination {
     ///
     /// If writing fails, the folder is as it was. A signal that would end the process waits for the end.
     pub fn write(&self, files: &[File]) -> Result<Vec<(PathBuf, Difference)>, Error> {
-        for path in files.iter().map(|file| self.path(file)) {
-            if let Occupant::Foreign(what) = occupant(&path)? {
-                return Err(Error::input(format!("will not overwrite {}: it is {what}", path.display()))
-                    .note("no file was written")
-                    .help("move it away, or choose another --name or -o"));
-            }
-        }
-        let differences = self.differences(files)?;
-        let paths: Vec<PathBuf> = files.iter().map(|file| self.path(file)).collect();
-        let folders = paths.iter().flat_map(|path| path.ancestors().skip(1));
-        let mut new_folders: Vec<&Path> = folders.filter(|folder| !folder.exists()).collect();
-        // A folder sorts before those within it, which must go first.
-        new_folders.sort_by(|a, b| b.cmp(a));
-        signals::deferred(|| {
-            self.apply(files, &differences).inspect_err(|_| {
-                // Only an empty folder can be removed, so this cannot lose anything.
-                new_folders.iter().for_each(|folder| _ = fs::remove_dir(folder));
-            })
-        })?;
-        Ok(differences)
+        Ok(write_all(&[(self, files)])?.concat())
     }
 
-    fn apply(&self, files: &[File], differences: &[(PathBuf, Difference)]) -> Result<(), Error> {
-        for folder in differences.iter().filter_map(|(path, _)| path.parent()) {
-            fs::create_dir_all(folder).map_err(failure("create the folder", folder))?;
-        }
-        let mut staged = Vec::new();
-        for (path, difference) in differences {
-            let file = files.iter().find(|file| self.path(file) == *path);
-            let temporary = file.map(|file| self.stage(file)).transpose().map_err(failure("write", path))?;
-            staged.push((path, *difference, temporary));
-        }
-        for (path, difference, temporary) in staged {
-            let moved = match (difference, temporary) {
-                (_, None) => fs::remove_file(path),
-                (Difference::Missing, Some(new)) => {
-                    new.persist_noclobber(path).map(drop).map_err(io::Error::from)
-                }
-                (_, Some(new)) => new.persist(path).map(drop).map_err(io::Error::from),
-            };
-            moved.map_err(failure("replace", path))?;
-        }
-        Ok(())
+    /// Every path that the field can have, whatever its options.
+    pub(crate) fn paths(&self) -> impl Iterator<Item = PathBuf> {
+        self.names.iter().map(|name| self.folder.join(name))
     }
 
     /// A complete copy of `file` under a temporary name, which vanishes if it is dropped.
-    fn stage(&self, file: &File) -> io::Result<NamedTempFile> {
+    fn stage(&self, file: &File) -> io::Result<TempPath> {
         // The umask narrows the mode, as for any new file.
         let mode = Permissions::from_mode(0o666);
         let mut temporary =
             tempfile::Builder::new().prefix(".limbsmith-").permissions(mode).tempfile_in(&self.folder)?;
         temporary.as_file_mut().write_all(file.text.as_bytes())?;
         temporary.as_file().sync_data()?;
-        Ok(temporary)
+        // Closing it keeps a large project within the limit on open files.
+        Ok(temporary.into_temp_path())
     }
+}
+
+/// The files of one field, and where they go.
+type Batch<'a> = (&'a Destination, &'a [File]);
+
+/// [`Destination::write`] for several fields, all of which are staged before any file is replaced.
+pub(crate) fn write_all(batches: &[Batch]) -> Result<Vec<Vec<(PathBuf, Difference)>>, Error> {
+    let paths =
+        batches.iter().flat_map(|(destination, files)| files.iter().map(|file| destination.path(file)));
+    let paths: Vec<PathBuf> = paths.collect();
+    for path in &paths {
+        if let Occupant::Foreign(what) = occupant(path)? {
+            return Err(Error::input(format!("will not overwrite {}: it is {what}", path.display()))
+                .note("no file was written")
+                .help("move it away, or choose another name or output folder"));
+        }
+    }
+    let differences = batches.iter().map(|(destination, files)| destination.differences(files));
+    let differences = differences.collect::<Result<Vec<_>, _>>()?;
+    let folders = paths.iter().flat_map(|path| path.ancestors().skip(1));
+    let mut new_folders: Vec<&Path> = folders.filter(|folder| !folder.exists()).collect();
+    // A folder sorts before those within it, which must go first.
+    new_folders.sort_by(|a, b| b.cmp(a));
+    signals::deferred(|| {
+        apply(batches, &differences).inspect_err(|_| {
+            // Only an empty folder can be removed, so this cannot lose anything.
+            new_folders.iter().for_each(|folder| _ = fs::remove_dir(folder));
+        })
+    })?;
+    Ok(differences)
+}
+
+fn apply(batches: &[Batch], differences: &[Vec<(PathBuf, Difference)>]) -> Result<(), Error> {
+    let mut staged = Vec::new();
+    for (&(destination, files), differences) in batches.iter().zip(differences) {
+        for (path, difference) in differences {
+            if let Some(folder) = path.parent() {
+                fs::create_dir_all(folder).map_err(failure("create the folder", folder))?;
+            }
+            let file = files.iter().find(|file| destination.path(file) == *path);
+            let temporary =
+                file.map(|file| destination.stage(file)).transpose().map_err(failure("write", path))?;
+            staged.push((path, *difference, temporary));
+        }
+    }
+    for (path, difference, temporary) in staged {
+        let moved = match (difference, temporary) {
+            (_, None) => fs::remove_file(path),
+            (Difference::Missing, Some(new)) => new.persist_noclobber(path).map_err(io::Error::from),
+            (_, Some(new)) => new.persist(path).map_err(io::Error::from),
+        };
+        moved.map_err(failure("replace", path))?;
+    }
+    Ok(())
 }
 
 fn failure(action: &str, path: &Path) -> impl FnOnce(io::Error) -> Error {

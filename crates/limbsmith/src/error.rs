@@ -44,6 +44,18 @@ impl Error {
         self
     }
 
+    /// Says where the fault is, before all other lines.
+    pub(crate) fn at(mut self, place: &str) -> Self {
+        let later = std::mem::take(&mut self.lines);
+        self = self.detail(place);
+        self.lines.extend(later);
+        self
+    }
+
+    pub(crate) fn help_if_none(self, text: &str) -> Self {
+        if self.lines.iter().any(|line| line.starts_with("help: ")) { self } else { self.help(text) }
+    }
+
     pub(crate) fn note(mut self, text: impl fmt::Display) -> Self {
         self.lines.push(format!("note: {text}"));
         self

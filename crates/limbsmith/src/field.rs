@@ -4,6 +4,8 @@
 //!
 //! Start at [`Field::prove`].
 
+use std::sync::atomic::{AtomicUsize, Ordering};
+
 use limbsmith_checker::{Code, Proved, ProvedField, ProvedFunction};
 use limbsmith_emit::{File, Name};
 use limbsmith_ir::kernel::Op;
@@ -11,7 +13,7 @@ use limbsmith_ir::{Image, Kernel, Layout, Operation};
 use limbsmith_synth::Plan;
 use limbsmith_x86::Recipe;
 
-use crate::{Error, Options, Prime, parallel};
+use crate::{Error, Language, Options, Prime, parallel};
 
 /// Arithmetic modulo a prime, every path of which the checker has accepted.
 #[derive(Clone, Debug)]
@@ -20,6 +22,13 @@ pub struct Field {
     options: Options,
     choice: String,
     proved: ProvedField,
+}
+
+/// A field whose kernels are written and not yet proved.
+pub(crate) struct Draft {
+    prime: Prime,
+    options: Options,
+    plan: Plan,
 }
 
 /// One path of one function, to be proved.
@@ -37,28 +46,9 @@ enum Outcome {
 impl Field {
     /// Builds and proves every function, in parallel.
     pub fn prove(prime: Prime, options: Options) -> Result<Self, Error> {
-        let options = options.normalised(&prime)?;
-        let plan = synthesise(&prime, options)?;
-        let mut tasks = Vec::new();
-        for function in &plan.functions {
-            tasks.push(Task::Portable(function.operation, &function.portable));
-            let machine = function.machine.as_ref().filter(|_| options.wants_assembly());
-            tasks.extend(machine.map(|kernel| Task::Machine(function.operation, kernel)));
-        }
-        let outcomes = parallel::try_map(&tasks, Task::size, |task| task.run(&plan.layout))?;
-
-        let mut functions: Vec<ProvedFunction> = Vec::new();
-        for outcome in outcomes {
-            match outcome {
-                Outcome::Portable(kernel) => functions.push(ProvedFunction { kernel, machine: None }),
-                Outcome::Machine(image) => {
-                    functions.last_mut().expect("a kernel comes first").machine = Some(image)
-                }
-            }
-        }
-        let proved = ProvedField::new(prime.value(), functions)
-            .map_err(|cause| Error::unproved("the functions do not make a field".to_owned(), cause))?;
-        Ok(Self { prime, options, choice: plan.summary, proved })
+        let mut fields =
+            prove_all(vec![Draft::new(prime, options)?], |_, _| {}).map_err(|(_, error)| error)?;
+        Ok(fields.remove(0))
     }
 
     /// The modulus.
@@ -77,6 +67,12 @@ impl Field {
         &self.proved
     }
 
+    /// What else was considered. For the command line; its type is not a stable interface.
+    #[doc(hidden)]
+    pub fn explanation(&self) -> limbsmith_synth::Explanation {
+        limbsmith_synth::explain(self.prime.value(), &self.options.for_synthesis())
+    }
+
     /// The source code.
     pub fn files(&self, name: &Name) -> Result<Vec<File>, Error> {
         let usage = self.prime.named().map(|entry| format!("Known as {}: {}.", entry.name, entry.usage));
@@ -87,9 +83,13 @@ impl Field {
             command: self.command(name),
         };
         self.options.language.printer().print(&self.proved, &options).map_err(|cause| match cause {
-            limbsmith_emit::Error::Name(why) => Error::input(why).help("choose another --name"),
+            limbsmith_emit::Error::Name(why) => Error::input(why).help("choose another name"),
             _ => Error::unproved("cannot print the field".to_owned(), cause),
         })
+    }
+
+    pub(crate) fn language(&self) -> Language {
+        self.options.language
     }
 
     /// A command line that asks for this field, the same however it was in fact asked for.
@@ -100,11 +100,66 @@ impl Field {
     }
 }
 
-fn synthesise(prime: &Prime, options: Options) -> Result<Plan, Error> {
-    limbsmith_synth::field(prime.value(), &options.for_synthesis()).map_err(|cause| {
-        Error::input(cause.to_string())
-            .help("if `repr` and `limbs` are left out, Limbsmith chooses a form that works")
-    })
+/// Proves the functions of all `drafts` in one pool of threads. An error comes with its draft's index.
+///
+/// `progress` is told the work done so far, and the total.
+pub(crate) fn prove_all(
+    drafts: Vec<Draft>,
+    progress: impl Fn(usize, usize) + Sync,
+) -> Result<Vec<Field>, (usize, Error)> {
+    let tasks =
+        drafts.iter().enumerate().flat_map(|(index, draft)| draft.tasks().map(move |task| (index, task)));
+    let tasks: Vec<(usize, Task)> = tasks.collect();
+    let (done, total) = (AtomicUsize::new(0), tasks.iter().map(|(_, task)| task.size()).sum());
+    progress(0, total);
+    let run = |&(index, task): &(usize, Task)| {
+        let outcome = task.run(&drafts[index].plan.layout).map_err(|error| (index, error))?;
+        progress(done.fetch_add(task.size(), Ordering::Relaxed) + task.size(), total);
+        Ok(outcome)
+    };
+    let mut outcomes = parallel::try_map(&tasks, |(_, task)| task.size(), run)?.into_iter();
+    let fields = drafts.into_iter().enumerate().map(|(index, draft)| {
+        let own = outcomes.by_ref().take(draft.tasks().count());
+        draft.finish(own).map_err(|error| (index, error))
+    });
+    fields.collect()
+}
+
+impl Draft {
+    /// Writes the kernels. It fails only if the options do not suit the prime or each other.
+    pub(crate) fn new(prime: Prime, options: Options) -> Result<Self, Error> {
+        let options = options.normalised(&prime)?;
+        let plan = limbsmith_synth::field(prime.value(), &options.for_synthesis()).map_err(|cause| {
+            Error::input(cause.to_string())
+                .help("if `repr` and `limbs` are left out, Limbsmith chooses a form that works")
+        })?;
+        Ok(Self { prime, options, plan })
+    }
+
+    /// Each function's kernel, followed by its machine code if it gets any.
+    fn tasks(&self) -> impl Iterator<Item = Task<'_>> {
+        self.plan.functions.iter().flat_map(|function| {
+            let machine = function.machine.as_ref().filter(|_| self.options.wants_assembly());
+            let machine = machine.map(|kernel| Task::Machine(function.operation, kernel));
+            [Task::Portable(function.operation, &function.portable)].into_iter().chain(machine)
+        })
+    }
+
+    /// The field, given the outcomes of [`Draft::tasks`] in order.
+    fn finish(self, outcomes: impl Iterator<Item = Outcome>) -> Result<Field, Error> {
+        let mut functions: Vec<ProvedFunction> = Vec::new();
+        for outcome in outcomes {
+            match outcome {
+                Outcome::Portable(kernel) => functions.push(ProvedFunction { kernel, machine: None }),
+                Outcome::Machine(image) => {
+                    functions.last_mut().expect("a kernel comes first").machine = Some(image)
+                }
+            }
+        }
+        let proved = ProvedField::new(self.prime.value(), functions)
+            .map_err(|cause| Error::unproved("the functions do not make a field".to_owned(), cause))?;
+        Ok(Field { prime: self.prime, options: self.options, choice: self.plan.summary, proved })
+    }
 }
 
 impl Task<'_> {

@@ -9,15 +9,17 @@
 //! ```
 //!
 //! There is no way to make a [`Field`] that the checker has not accepted. A [`Destination`] writes its
-//! files safely, and [`bench()`] times its machine code.
+//! files safely, and [`bench()`] times its machine code. A [`Project`] is several fields, listed in a file.
 
 mod bench;
 mod destination;
 mod error;
 mod field;
 mod options;
+mod output;
 mod parallel;
 mod prime;
+mod project;
 mod signals;
 
 pub use bench::{Timing, bench};
@@ -26,4 +28,6 @@ pub use error::{Error, ErrorKind};
 pub use field::Field;
 pub use limbsmith_emit::{BadName, File, Name};
 pub use options::{Language, Options, Representation, Target, WordSize};
+pub use output::Output;
 pub use prime::{NamedPrime, Prime, named_primes};
+pub use project::Project;

@@ -1,7 +1,7 @@
 //! Picks the strategy for a prime, by writing the multiplications of every candidate and pricing them.
 
 use dashu_int::UBig;
-use limbsmith_ir::Operation;
+use limbsmith_ir::{Kernel, Operation};
 
 use crate::builder::Style;
 use crate::number::word_len;
@@ -19,16 +19,28 @@ pub struct Choice {
     pub square: Function,
 }
 
-/// The cheapest strategy that the options allow, if any works. Of equals, the first wins.
-pub fn choose(prime: &UBig, options: &Options) -> Option<Choice> {
-    let priced = candidates(prime, options).into_iter().filter_map(|strategy| {
+/// A strategy whose machine multiplications work out.
+pub struct Priced {
+    strategy: Strategy,
+    /// Its multiplication, shaped for the processor.
+    pub mul: Kernel,
+    /// Its squaring, likewise.
+    pub square: Kernel,
+    /// The [price](cost::price) of the two.
+    pub price: usize,
+}
+
+impl Priced {
+    /// Writes and prices the multiplications, unless the bounds do not work out.
+    pub fn new(strategy: Strategy) -> Option<Self> {
         let mul = strategy.multiplication(Operation::Mul, Style::Machine)?;
         let square = strategy.multiplication(Operation::Square, Style::Machine)?;
-        Some((cost::price(&mul) + cost::price(&square), strategy, mul, square))
-    });
-    let mut priced: Vec<_> = priced.collect();
-    priced.sort_by_key(|candidate| candidate.0);
-    priced.into_iter().find_map(|(_, strategy, mul, square)| {
+        Some(Self { price: cost::price(&mul) + cost::price(&square), strategy, mul, square })
+    }
+
+    /// Writes the other kernels that can fail, unless one does.
+    pub fn complete(self) -> Option<Choice> {
+        let Self { strategy, mul, square, .. } = self;
         bytes::from_words(&strategy)?;
         let function = |operation, machine| {
             let portable = strategy.multiplication(operation, Style::Portable)?;
@@ -36,10 +48,18 @@ pub fn choose(prime: &UBig, options: &Options) -> Option<Choice> {
         };
         let (mul, square) = (function(Operation::Mul, mul)?, function(Operation::Square, square)?);
         Some(Choice { strategy, mul, square })
-    })
+    }
 }
 
-fn candidates(prime: &UBig, &Options { repr, word, .. }: &Options) -> Vec<Strategy> {
+/// The cheapest strategy that the options allow, if any works. Of equals, the first wins.
+pub fn choose(prime: &UBig, options: &Options) -> Option<Choice> {
+    let mut priced: Vec<Priced> = candidates(prime, options).into_iter().filter_map(Priced::new).collect();
+    priced.sort_by_key(|candidate| candidate.price);
+    priced.into_iter().find_map(Priced::complete)
+}
+
+/// Every strategy that the options allow, whether or not it works.
+pub fn candidates(prime: &UBig, &Options { repr, word, .. }: &Options) -> Vec<Strategy> {
     let mut candidates = Vec::new();
     if repr != Repr::Montgomery {
         for shape in Shape::all(word, prime) {

@@ -11,6 +11,7 @@ mod builder;
 mod bytes;
 mod choose;
 mod cost;
+mod explain;
 mod linear;
 mod montgomery;
 mod number;
@@ -28,6 +29,7 @@ use dashu_int::ops::BitTest;
 use limbsmith_ir::{Kernel, Layout, Operation, WordSize};
 
 use crate::builder::Style;
+pub use crate::explain::{Candidate, Explanation, explain};
 
 /// The length of the largest prime that [`field`] accepts.
 pub const MAX_BITS: usize = 1024;

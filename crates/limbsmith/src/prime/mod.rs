@@ -17,7 +17,7 @@ use std::str::FromStr;
 use dashu_int::ops::BitTest;
 use dashu_int::{IBig, UBig};
 
-use crate::Error;
+use crate::{Error, Name};
 pub use names::{NamedPrime, named_primes};
 
 /// The size of the largest prime.
@@ -64,6 +64,11 @@ impl Prime {
     /// The first entry in the table of names that has this value.
     pub fn named(&self) -> Option<&'static NamedPrime> {
         named_primes().iter().find(|entry| entry.value == self.0)
+    }
+
+    /// The name of its field if none is chosen: its own if it has one, or else `fp`.
+    pub fn default_name(&self) -> Name {
+        self.named().map_or("fp", |entry| entry.name).parse().expect("the table's names are identifiers")
     }
 
     fn from_integer(value: IBig) -> Result<Self, Error> {

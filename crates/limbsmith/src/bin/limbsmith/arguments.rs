@@ -1,14 +1,22 @@
-//! The command line. The doc comments here are the text of `--help`.
+//! The command line. The doc comments here are the text of `--help` and of the manual page.
 
 use std::path::PathBuf;
 
-use clap::{Args, Parser, Subcommand};
+use clap::error::ErrorKind;
+use clap::parser::ValueSource;
+use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueHint};
+use clap_complete::Shell;
 use limbsmith::{Error, Language, Name, Options, Prime, Representation, Target, WordSize};
 
-const EXAMPLES: &str = "Examples:
+pub const EXAMPLES: &str = "Examples:
   limbsmith gen p256
   limbsmith gen '2^255 - 19' --name fe -o src/field
+  limbsmith gen --check
+  limbsmith explain secp256k1
   limbsmith bench BLS12-381";
+
+/// The options of `gen` that are not about one field.
+const PROJECT_OPTIONS: [&str; 3] = ["project", "check", "json"];
 
 /// Writes fast, proved, constant-time field arithmetic for any odd prime of up to 1,024 bits.
 #[derive(Parser)]
@@ -21,31 +29,70 @@ pub struct Arguments {
     pub json: bool,
 }
 
+impl Arguments {
+    /// Parses the command line, and exits if it is wrong or asks for help.
+    pub fn read() -> Self {
+        let mut command = Self::command();
+        let matches = command.get_matches_mut();
+        if let Some(given) = matches.subcommand_matches("gen").filter(|given| !given.contains_id("prime")) {
+            let generate = command.find_subcommand_mut("gen").expect("it was just parsed");
+            let stray = generate.get_arguments().find_map(|argument| {
+                let id = argument.get_id().as_str();
+                let is_given = given.ids().any(|other| other == id)
+                    && given.value_source(id) == Some(ValueSource::CommandLine);
+                argument.get_long().filter(|_| is_given && !PROJECT_OPTIONS.contains(&id))
+            });
+            if let Some(option) = stray {
+                let message = format!(
+                    "--{option} is about one field, and no prime is given\n\
+                     help: name a prime, or set `{option}` for a field in limbsmith.toml"
+                );
+                generate.error(ErrorKind::MissingRequiredArgument, message).exit();
+            }
+        }
+        Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())
+    }
+}
+
 #[derive(Subcommand)]
 pub enum Command {
-    /// Generate a field, prove it, and write its files.
+    /// Generate a field, prove it, and write its files; without a prime, every field in limbsmith.toml.
     Gen(GenArguments),
+    /// Show the choices made for a field and why, its bounds, and its operation counts.
+    Explain(CodeArguments),
     /// Generate a field, prove it, and count the cycles of its machine code.
     Bench(FieldArguments),
     /// List the primes that are known by name.
     Primes,
+    /// Print a script that makes a shell complete these commands.
+    Completions {
+        /// The shell.
+        shell: Shell,
+    },
+    /// Print the manual page, in roff.
+    Manual,
 }
 
 /// Which field is meant.
 #[derive(Args)]
 pub struct FieldArguments {
     /// A name such as p256, or an expression such as '2^255 - 19'.
-    #[arg(required = true, allow_negative_numbers = true)]
+    #[arg(required = true, allow_negative_numbers = true, value_hint = ValueHint::Other)]
     prime: Vec<String>,
     /// How elements are stored.
     #[arg(long, value_enum, ignore_case = true, default_value_t)]
     repr: Representation,
     /// The number of limbs. Alone, it asks for the unsaturated form.
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_hint = ValueHint::Other)]
     limbs: Option<usize>,
 }
 
 impl FieldArguments {
+    /// Whether there is a prime, which only `gen` can do without.
+    pub fn has_prime(&self) -> bool {
+        !self.prime.is_empty()
+    }
+
     /// The prime, put together again if the shell split it at its spaces.
     pub fn prime(&self) -> Result<Prime, Error> {
         self.prime.join(" ").parse()
@@ -57,25 +104,43 @@ impl FieldArguments {
     }
 }
 
+/// Which field is meant, and what code is made for it.
 #[derive(Args)]
-pub struct GenArguments {
+pub struct CodeArguments {
     #[command(flatten)]
     pub field: FieldArguments,
-    /// The prefix of identifiers and file names [default: the prime's name if it has one, else fp].
-    #[arg(long)]
-    pub name: Option<Name>,
-    /// The folder to write to, which is created if need be.
-    #[arg(short, long, value_name = "DIR", default_value = ".")]
-    pub output: PathBuf,
     /// The language of the output.
     #[arg(long, value_enum, ignore_case = true, default_value = "c")]
-    pub lang: Language,
+    lang: Language,
     /// The bits in a limb's word.
     #[arg(long, value_enum, value_name = "BITS", default_value = "64")]
-    pub word: WordSize,
-    /// What code is written [default: x86-64 for 64-bit words, else portable].
+    word: WordSize,
+    /// What code is written [default: x86-64 for C and Rust with 64-bit words, else portable].
     #[arg(long, value_enum, ignore_case = true)]
-    pub target: Option<Target>,
+    target: Option<Target>,
+}
+
+impl CodeArguments {
+    /// All options that shape the code.
+    pub fn options(&self) -> Options {
+        Options { language: self.lang, word: self.word, target: self.target, ..self.field.options() }
+    }
+}
+
+#[derive(Args)]
+#[command(mut_arg("prime", |prime| prime.required(false)))]
+pub struct GenArguments {
+    #[command(flatten)]
+    pub code: CodeArguments,
+    /// The prefix of identifiers and file names [default: the prime's name if it has one, else fp].
+    #[arg(long, value_hint = ValueHint::Other)]
+    pub name: Option<Name>,
+    /// The folder to write to, which is created if need be.
+    #[arg(short, long, value_name = "DIR", default_value = ".", value_hint = ValueHint::DirPath)]
+    pub output: PathBuf,
+    /// The file that lists the fields [default: the nearest limbsmith.toml in or above this folder].
+    #[arg(long, value_name = "FILE", conflicts_with = "prime", value_hint = ValueHint::FilePath)]
+    pub project: Option<PathBuf>,
     /// Write nothing, and exit with 1 if the files on disk differ from what would be written.
     #[arg(long)]
     pub check: bool,

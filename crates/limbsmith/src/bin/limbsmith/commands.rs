@@ -1,13 +1,12 @@
-//! What each command does, and its result as text and as JSON.
+//! A command's result as text and as JSON, what the commands share, and the short ones.
 
 use std::io::{self, IsTerminal};
-use std::path::PathBuf;
 
-use limbsmith::{Destination, Difference, Error, Field, Name, Options, Prime};
+use limbsmith::{Error, Field, Options, Prime};
 use limbsmith_ir::Layout;
 use serde_json::{Value, json};
 
-use crate::arguments::{FieldArguments, GenArguments};
+use crate::arguments::FieldArguments;
 
 /// The result of a command that ran to its end.
 pub struct Report {
@@ -15,43 +14,6 @@ pub struct Report {
     pub json: Value,
     /// Why the claim that the command tested is false, if it is.
     pub refutation: Option<&'static str>,
-}
-
-pub fn generate(arguments: &GenArguments) -> Result<Report, Error> {
-    let GenArguments { field, name, output, lang, word, target, check } = arguments;
-    let prime = field.prime()?;
-    let name = name.clone().unwrap_or_else(|| default_name(&prime));
-    let field = prove(prime, Options { language: *lang, word: *word, target: *target, ..field.options() })?;
-    let files = field.files(&name)?;
-    let destination = Destination::new(output, &name, *lang);
-    let differences = if *check { destination.differences(&files)? } else { destination.write(&files)? };
-
-    let mut paths: Vec<PathBuf> = files.iter().map(|file| destination.path(file)).collect();
-    let stale = differences.iter().filter(|(_, difference)| *difference == Difference::Stale);
-    paths.extend(stale.map(|(path, _)| path.clone()));
-    let mut report = describe(&field);
-    let mut entries = Vec::new();
-    for path in paths {
-        let difference =
-            differences.iter().find(|(other, _)| *other == path).map(|(_, difference)| *difference);
-        let status = match (difference, check) {
-            (None, _) => "unchanged",
-            (Some(Difference::Missing), true) => "missing",
-            (Some(Difference::Changed), true) => "differs",
-            (Some(Difference::Stale), true) => "stale",
-            (Some(Difference::Stale), false) => "removed",
-            (Some(_), false) => "written",
-        };
-        report.lines.push(format!("{status:<11}{}", path.display()));
-        entries.push(json!({ "path": path.to_string_lossy(), "status": status }));
-    }
-    report.json["name"] = name.to_string().into();
-    report.json["files"] = entries.into();
-    if *check && !differences.is_empty() {
-        report.refutation =
-            Some("the files on disk are out of date\nhelp: run the same command without --check");
-    }
-    Ok(report)
 }
 
 pub fn bench(arguments: &FieldArguments) -> Result<Report, Error> {
@@ -85,10 +47,6 @@ pub fn primes() -> Report {
     Report { lines, json: entries.into(), refutation: None }
 }
 
-fn default_name(prime: &Prime) -> Name {
-    prime.named().map_or("fp", |entry| entry.name).parse().expect("the table's names are identifiers")
-}
-
 fn hexadecimal(prime: &Prime) -> String {
     format!("{:#x}", prime.value())
 }
@@ -101,7 +59,8 @@ fn representation(layout: &Layout) -> &'static str {
     }
 }
 
-fn prove(prime: Prime, options: Options) -> Result<Field, Error> {
+/// Proves one field, and says so on a terminal.
+pub fn prove(prime: Prime, options: Options) -> Result<Field, Error> {
     if io::stderr().is_terminal() {
         eprintln!("Generating and proving a field of {} bits...", prime.bits());
     }
@@ -109,7 +68,7 @@ fn prove(prime: Prime, options: Options) -> Result<Field, Error> {
 }
 
 /// The part of a report that says which field it is, and what was proved.
-fn describe(field: &Field) -> Report {
+pub fn describe(field: &Field) -> Report {
     let (prime, layout, functions) = (field.prime(), field.proved().layout(), field.proved().functions());
     let machine = functions.iter().filter(|function| function.machine.is_some()).count();
     let also =

@@ -2,12 +2,15 @@
 
 mod arguments;
 mod commands;
+mod explain;
+mod generate;
+mod manual;
+mod tally;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
 
 use arguments::{Arguments, Command};
-use clap::Parser;
 use limbsmith::ErrorKind;
 
 /// The exit statuses other than success.
@@ -27,11 +30,14 @@ fn fail(status: Status, message: impl std::fmt::Display) -> ExitCode {
 }
 
 fn main() -> ExitCode {
-    let Arguments { command, json } = Arguments::parse();
+    let Arguments { command, json } = Arguments::read();
     let result = match command {
-        Command::Gen(arguments) => commands::generate(&arguments),
+        Command::Gen(arguments) => generate::generate(&arguments),
+        Command::Explain(arguments) => explain::explain(&arguments),
         Command::Bench(arguments) => commands::bench(&arguments),
         Command::Primes => Ok(commands::primes()),
+        Command::Completions { shell } => Ok(manual::completions(shell)),
+        Command::Manual => Ok(manual::page()),
     };
     let report = match result {
         Ok(report) => report,

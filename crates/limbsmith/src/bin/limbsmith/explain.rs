@@ -1,0 +1,149 @@
+//! `limbsmith explain`: the choices made for a field, and what its proved code looks like.
+//!
+//! Each section adds its lines and its keys to one report. Start at [`explain`].
+
+use dashu_int::UBig;
+use dashu_int::ops::BitTest;
+use limbsmith::{Error, Field};
+use limbsmith_ir::kernel::Op;
+use limbsmith_ir::{Layout, Operation};
+use limbsmith_synth::Explanation;
+use serde_json::{Value, json};
+
+use crate::arguments::CodeArguments;
+use crate::commands::{Report, describe, prove};
+use crate::tally::{Instructions, Steps};
+
+pub fn explain(arguments: &CodeArguments) -> Result<Report, Error> {
+    let field = prove(arguments.field.prime()?, arguments.options())?;
+    let explanation = field.explanation();
+    let mut report = describe(&field);
+    candidates(&mut report, &explanation);
+    layout(&mut report, field.proved().layout());
+    carry_chain(&mut report, explanation.carry_chain.as_deref());
+    phases(&mut report, &field);
+    counts(&mut report, &field);
+    Ok(report)
+}
+
+fn candidates(report: &mut Report, explanation: &Explanation) {
+    report.lines.push(format!("\nCandidates, priced in {}", explanation.unit));
+    let mut entries = Vec::new();
+    for (index, candidate) in explanation.candidates.iter().enumerate() {
+        let (description, chosen) = (&candidate.description, explanation.winner == Some(index));
+        report.lines.push(match &candidate.price {
+            Ok(price) => format!("  {} {price:>6}  {description}", if chosen { '*' } else { ' ' }),
+            Err(fault) => format!("    {:>6}  {description}: {fault}", "-"),
+        });
+        let (price, refusal) = (candidate.price.as_ref().ok(), candidate.price.as_ref().err());
+        entries.push(
+            json!({ "description": description, "price": price, "refusal": refusal, "chosen": chosen }),
+        );
+    }
+    report.lines.push(format!("  {}", explanation.reason));
+    report.json["candidates"] = entries.into();
+    report.json["price_unit"] = explanation.unit.into();
+    report.json["reason"] = explanation.reason.as_str().into();
+}
+
+fn layout(report: &mut Report, layout: &Layout) {
+    let loose_heading = if layout.loose_max.is_some() { "loose, at most" } else { "" };
+    report.lines.push(format!("\nLimbs, in words of {} bits", layout.word.bits()));
+    let row = |[limb, weight, max, loose]: [&str; 4]| {
+        format!("  {limb:>4}  {weight:<8}{max:<21}{loose}").trim_end().to_owned()
+    };
+    report.lines.push(row(["limb", "weight", "at most", loose_heading]));
+    let mut limbs = Vec::new();
+    for (index, limb) in layout.limbs.iter().enumerate() {
+        let max = format!("{:#x}", limb.max);
+        let loose = layout.loose_max.as_ref().map(|maxima| format!("{:#x}", maxima[index]));
+        let weight = format!("2^{}", limb.shift);
+        report.lines.push(row([&index.to_string(), &weight, &max, loose.as_deref().unwrap_or("")]));
+        limbs.push(json!({ "shift": limb.shift, "max": max, "loose_max": loose }));
+    }
+    let factor = match layout.montgomery_bits {
+        0 => String::new(),
+        bits => format!(" divided by 2^{bits}"),
+    };
+    report
+        .lines
+        .push(format!("  The weighted sum is {}. The element is that sum{factor}, modulo p.", bound(layout)));
+    report.json["layout"] = json!({
+        "limbs": limbs,
+        "max_sum": format!("{:#x}", layout.max_sum),
+        "montgomery_bits": layout.montgomery_bits,
+    });
+}
+
+/// The least multiple of p or power of two that every sum is below, as a phrase.
+fn bound(Layout { prime, max_sum, .. }: &Layout) -> String {
+    let multiple = max_sum / prime + UBig::ONE;
+    if multiple.is_one() {
+        "below p".to_owned()
+    } else if &multiple * prime < UBig::ONE << max_sum.bit_len() && multiple.bit_len() <= 8 {
+        format!("below {multiple}p")
+    } else {
+        format!("below 2^{}", max_sum.bit_len())
+    }
+}
+
+fn carry_chain(report: &mut Report, chain: Option<&[usize]>) {
+    report.lines.push("\nCarry chain".to_owned());
+    report.lines.push(match chain {
+        None => "  No carry is put off: each passes at once to the next word.".to_owned(),
+        Some([]) => "  mul carries out of no limb.".to_owned(),
+        Some(limbs) => {
+            let limbs: Vec<String> = limbs.iter().map(usize::to_string).collect();
+            format!("  mul carries out of these limbs, in order: {}", limbs.join(", "))
+        }
+    });
+    report.json["carry_chain"] = json!(chain);
+}
+
+/// The headings that the portable multiplication has in the generated code.
+fn phases(report: &mut Report, field: &Field) {
+    let kernels = field.proved().functions().iter().map(|function| &function.kernel);
+    let steps =
+        kernels.filter(|kernel| kernel.operation() == Operation::Mul).flat_map(|kernel| &kernel.code().body);
+    let phases: Vec<&String> =
+        steps.filter_map(|op| if let Op::Comment(text) = op { Some(text) } else { None }).collect();
+    if !phases.is_empty() {
+        report.lines.push("\nPhases of the portable mul".to_owned());
+        report.lines.extend(phases.iter().map(|phase| format!("  {phase}")));
+    }
+    report.json["phases"] = json!(phases);
+}
+
+fn counts(report: &mut Report, field: &Field) {
+    let functions = field.proved().functions();
+    let has_machine = functions.iter().any(|function| function.machine.is_some());
+    let (title, heading) = if has_machine {
+        (", and in the x86-64 machine code", "  instructions   mul  bytes")
+    } else {
+        ("", "")
+    };
+    report.lines.push(format!("\nOperations on words in the portable code{title}"));
+    report.lines.push(format!("  {:<19}   mul    add  shift  logic memory{heading}", "function"));
+    for (index, function) in functions.iter().enumerate() {
+        let Steps { multiplications, additions, shifts, logic, memory } = Steps::of(function.kernel.code());
+        let name = function.kernel.operation().name();
+        let mut line =
+            format!("  {name:<19}{multiplications:>6}{additions:>7}{shifts:>7}{logic:>7}{memory:>7}");
+        let entry = &mut report.json["functions"][index];
+        entry["portable"] = json!({
+            "multiplications": multiplications,
+            "additions": additions,
+            "shifts": shifts,
+            "logic": logic,
+            "memory": memory,
+        });
+        entry["machine"] = Value::Null;
+        if let Some(image) = &function.machine {
+            let Instructions { count, multiplications, bytes } = Instructions::of(image.code());
+            line += &format!("{count:>14}{multiplications:>6}{bytes:>7}");
+            entry["machine"] =
+                json!({ "instructions": count, "multiplications": multiplications, "bytes": bytes });
+        }
+        report.lines.push(line);
+    }
+}

@@ -1,0 +1,91 @@
+//! A project file, `limbsmith.toml`: several fields that are generated together.
+//!
+//! [`source`] holds its text and points at places in it, and [`format`] says what it may contain.
+//! `docs/project-file.md` is the reference. Start at [`Project::read`].
+
+mod format;
+mod source;
+
+use std::path::{Component, Path, PathBuf};
+
+use crate::field::{self, Draft};
+use crate::{Destination, Error, ErrorKind, Output, parallel};
+use format::Entry;
+use source::Source;
+
+/// The fields that a project file lists. No two of them have a file in common.
+#[derive(Clone, Debug)]
+pub struct Project {
+    source: Source,
+    entries: Vec<Entry>,
+}
+
+impl Project {
+    /// Reads the file at `path`. A mistake in it is reported with its line.
+    pub fn read(path: &Path) -> Result<Self, Error> {
+        let source = Source::read(path)?;
+        let entries = format::entries(&source)?;
+        let project = Self { source, entries };
+        project.refuse_shared_files()?;
+        Ok(project)
+    }
+
+    /// Proves and prints every field, in parallel, and writes nothing.
+    ///
+    /// `progress` is told the work done so far and the total, in a unit of its own, from any thread.
+    pub fn prove(&self, progress: impl Fn(usize, usize) + Sync) -> Result<Vec<Output>, Error> {
+        let draft = |entry: &Entry| {
+            Draft::new(entry.prime.clone(), entry.options)
+                .map_err(|error| self.source.locate(error, entry.place(&["limbs", "repr"])))
+        };
+        // All sizes are equal, so that the first mistake in the file is the one reported.
+        let drafts = parallel::try_map(&self.entries, |_| 0, draft)?;
+        let fields = field::prove_all(drafts, progress)
+            .map_err(|(index, error)| self.source.locate(error, self.entries[index].place(&[])))?;
+        let outputs = fields.into_iter().zip(&self.entries).map(|(field, entry)| {
+            Output::new(field, entry.name.clone(), &entry.folder).map_err(|error| {
+                let keys: &[&str] = if error.kind() == ErrorKind::Input { &["name"] } else { &[] };
+                self.source.locate(error, entry.place(keys))
+            })
+        });
+        outputs.collect()
+    }
+
+    fn refuse_shared_files(&self) -> Result<(), Error> {
+        let mut taken: Vec<(PathBuf, &Entry)> = Vec::new();
+        for entry in &self.entries {
+            let destination = Destination::new(&entry.folder, &entry.name, entry.options.language);
+            for path in destination.paths() {
+                let own = identity(&path);
+                let clashes = |other: &Path| own.starts_with(other) || other.starts_with(&own);
+                if let Some((_, first)) = taken.iter().find(|(other, _)| clashes(other)) {
+                    let line = self.source.line_number(first.place(&[]).start);
+                    let error = Error::input(format!("two fields would write {}", path.display()))
+                        .note(format!("the other has its prime on line {line}"))
+                        .help("give one of them another `name` or `output`, and not only in another case");
+                    return Err(self.source.locate(error, entry.place(&["name", "output"])));
+                }
+                taken.push((own, entry));
+            }
+        }
+        Ok(())
+    }
+}
+
+/// A form of `path` that is the same for all paths to one file, which need not exist yet.
+///
+/// It ignores case, as some of the systems that a project is checked out on do.
+fn identity(path: &Path) -> PathBuf {
+    let mut resolved = Path::new(".").canonicalize().unwrap_or_default();
+    for component in path.components() {
+        match component {
+            Component::CurDir => {}
+            Component::ParentDir => _ = resolved.pop(),
+            _ => {
+                resolved.push(component);
+                resolved = resolved.canonicalize().unwrap_or(resolved);
+            }
+        }
+    }
+    resolved.to_string_lossy().to_lowercase().into()
+}
