@@ -45,6 +45,9 @@ def statuses(done: subprocess.CompletedProcess[str]) -> dict[str, str]:
         (["gen"], "no limbsmith.toml"),
         (["gen", "--project", "absent.toml"], "cannot read absent.toml"),
         (["gen", "7", "--project", "limbsmith.toml"], "cannot be used with"),
+        (["gen", "poly1305", "--limbs", "2"], "3 limbs work"),
+        (["gen", "poly1305", "--limbs", "0"], "limbs work"),
+        (["gen", "poly1305", "--limbs", str(2**64 - 1)], "limbs work"),
         (["bench"], "<PRIME>"),
         (["explain"], "<PRIME>"),
         (["explain", "9"], "composite"),
@@ -255,6 +258,7 @@ def test_gen_fits_in_a_small_address_space(tmp_path: Path) -> None:
     ("flags", "same", "rebuild"),
     [
         ("--repr saturated --limbs 3 --target x86-64", "--repr saturated", "--repr saturated"),
+        ("--limbs 3", "--repr unsaturated --limbs 3", "--repr unsaturated --limbs 3"),
         ("--word 32 --target portable", "--word 32", "--word 32"),
     ],
 )
@@ -270,6 +274,8 @@ def test_equal_requests_give_equal_files(tmp_path: Path, flags: str, same: str, 
         ("p256", "montgomery"),
         ("curve25519", "saturated"),
         ("poly1305 --repr montgomery --word 32", "montgomery"),
+        ("poly1305 --repr unsaturated", "unsaturated"),
+        ("poly1305 --limbs 5 --word 32", "unsaturated"),
         ("3 --repr saturated", "saturated"),
     ],
 )
@@ -292,7 +298,11 @@ def test_explain_describes_the_field_that_gen_writes(
     limbs = report["layout"]["limbs"]
     assert len(limbs) == report["limbs"]
     assert sum(int(limb["max"], 16) << limb["shift"] for limb in limbs) >= int(report["prime"], 16) - 1
-    assert (report["carry_chain"] is None) == (representation != "unsaturated")
+    if representation == "unsaturated":
+        assert set(report["carry_chain"]) == set(range(len(limbs)))
+        assert all(int(limb["loose_max"], 16) > int(limb["max"], 16) for limb in limbs)
+    else:
+        assert report["carry_chain"] is None
 
 
 @needs_x86_64

@@ -35,11 +35,19 @@ prime = 8380417
 name = "fq"
 output = "src/field"
 word = 32
+
+[[field]]
+prime = "2^61 - 1"
+name = "m61"
+output = "crate"
+lang = "rust"
+limbs = 2
 """
 COMMANDS = [
     "kyber",
     "2^61-1 --name m61 -o src/field --repr montgomery --target portable",
     "8380417 --name fq -o src/field --word 32",
+    "2^61-1 --name m61 -o crate --lang rust --limbs 2",
 ]
 START = "version = 1\n[[field]]\n"
 SEVEN = START + "prime = 7\n"
@@ -159,6 +167,7 @@ def test_check_guards_every_field_and_writes_nothing(tmp_path: Path) -> None:
         (SEVEN + "limbs = -1", 4, "out of range", "whole number"),
         (SEVEN + "repr = 'montgomery'\nlimbs = 2", 5, "has 1 limb", "leave the count out"),
         (SEVEN + "target = 'x86-64'\nlang = 'go'", 4, "no x86-64 assembly", "`portable`"),
+        (START + "prime = 'poly1305'\nlimbs = 2", 4, "3 limbs work", "left out"),
         (SEVEN + "name = 'p-256'", 4, "a name is", '"fp"'),
         (SEVEN + "output = ''", 4, "empty", "src/field"),
         (SEVEN + 'output = "src\\field"', 4, "backslash", "`/`"),

@@ -7,6 +7,7 @@ use dashu_int::UBig;
 use crate::choose::{self, Priced};
 use crate::solinas::Cut;
 use crate::strategy::{Reduction, Strategy};
+use crate::unsaturated::{self, Survey};
 use crate::{Options, Repr};
 
 /// One way to store and multiply elements.
@@ -35,14 +36,24 @@ pub struct Explanation {
 
 /// Explains what [`field`](crate::field) does with the same arguments, which it must accept.
 pub fn explain(prime: &UBig, options: &Options) -> Explanation {
-    let (candidates, winner) = full_words(prime, options);
-    let scope = match options.repr {
-        Repr::Auto => "Unsaturated limbs are tried only on request.",
+    let is_unsaturated =
+        options.repr == Repr::Unsaturated || (options.repr == Repr::Auto && options.limbs.is_some());
+    let ((candidates, winner), carry_chain) = if is_unsaturated {
+        let Survey { candidates, winner, carry_chain } = unsaturated::survey(prime, options);
+        let candidate =
+            |(form, price)| Candidate { description: format!("unsaturated form in {form}"), price };
+        ((candidates.into_iter().map(candidate).collect(), winner), Some(carry_chain))
+    } else {
+        (full_words(prime, options), None)
+    };
+    let scope = match (options.repr, options.limbs) {
+        (_, Some(_)) if is_unsaturated => "Only the number of limbs that was asked for was tried.",
+        (Repr::Auto, _) => "Unsaturated limbs are tried only on request.",
         _ => "Only the form that was asked for was tried.",
     };
     let unit = "sixths of a cycle for one mul and one square, by a model of an x86-64 core";
     let reason = format!("{} {scope}", margin(&candidates, winner));
-    Explanation { candidates, unit, winner, reason, carry_chain: None }
+    Explanation { candidates, unit, winner, reason, carry_chain }
 }
 
 /// The Montgomery and saturated candidates, without those whose code an earlier one has, and the winner.

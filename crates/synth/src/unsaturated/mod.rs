@@ -176,7 +176,6 @@ pub fn field(prime: &UBig, options: &Options) -> Result<Plan, Error> {
 }
 
 /// What [`field`] considers.
-#[expect(dead_code, reason = "`explain` does not list unsaturated candidates yet")]
 pub struct Survey {
     /// Each candidate in a few words, with the price of a multiplication and a squaring, or why it fails.
     pub candidates: Vec<(String, Result<usize, String>)>,
@@ -187,7 +186,6 @@ pub struct Survey {
 }
 
 /// Lists the candidates that the options allow.
-#[expect(dead_code, reason = "`explain` does not list unsaturated candidates yet")]
 pub fn survey(prime: &UBig, options: &Options) -> Survey {
     let tried = attempts(prime, options.word, options.limbs);
     let winner = cheapest(&tried);
