@@ -112,7 +112,7 @@ def test_format_and_generated_tests(
     run(*ZIG, "fmt", "--check", "--ast-check", *fields, cwd=tmp_path)
     imports = "".join(f'_ = @import("{prefix}/fp_test.zig");' for prefix in fields)
     (tmp_path / "root.zig").write_text(f"comptime {{ {imports} }}")
-    done = attempt(*ZIG, "test", f"-O{mode}", "root.zig", cwd=tmp_path)
+    done = attempt(*ZIG, "test", f"-O{mode}", "-fstrip", "root.zig", cwd=tmp_path)
     tests = sum((tmp_path / prefix / "fp_test.zig").read_text().count('\ntest "') for prefix in fields)
     assert (done.returncode, f"All {tests} tests passed" in done.stderr) == (0, True), done.stderr[-4000:]
 
