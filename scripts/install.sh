@@ -45,6 +45,8 @@ test)
     for tool in gcc g++ clang valgrind shellcheck git; do
         want "$tool" command -v "$tool"
     done
+    want golang-go command -v go
+    want default-jdk-headless command -v javac
     want lld command -v ld.lld
     want qemu-user command -v qemu-aarch64
     want python3-venv python3 -c 'import ensurepip'

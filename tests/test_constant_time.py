@@ -47,6 +47,18 @@ def test_no_leak_in_short_words(
     assert (done.returncode, done.stderr) == (0, "")
 
 
+@pytest.mark.parametrize("word", ["32", "64"])
+@pytest.mark.parametrize("level", sample(["-O2"], ["-O0", "-O1", "-O3", "-Os"]))
+@pytest.mark.parametrize("compiler", COMPILERS)
+@pytest.mark.parametrize("prime", sample(["curve25519"], ["secp256k1", "curve448", "p521", "poly1305"]))
+def test_no_leak_in_unsaturated_limbs(
+    generate: Generate, tmp_path: Path, prime: str, compiler: str, level: str, word: str
+) -> None:
+    generated = generate(prime, "--repr", "unsaturated", "--word", word, "--target", "portable")
+    done = memcheck(generated, tmp_path, compiler, level, "-DHAS_LOOSE")
+    assert (done.returncode, done.stderr) == (0, "")
+
+
 @pytest.mark.parametrize(
     ("control", "report"), [("BRANCH", "Conditional jump"), ("ADDRESS", "Use of uninit")]
 )
