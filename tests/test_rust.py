@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import signal
 from pathlib import Path
 
 import pytest
@@ -119,6 +120,20 @@ def test_a_build_that_promises_adx_never_asks(generate: Generate, tmp_path: Path
     assert asks()
     assert asks("-Ctarget-feature=+bmi2")
     assert not asks("-Ctarget-feature=+bmi2,+adx")
+
+
+@needs_x86_64
+@pytest.mark.parametrize(
+    ("flags", "status"),
+    [([], 0), (["-Ctarget-feature=+bmi2,+adx"], -signal.SIGILL)],
+    ids=["asks", "promised"],
+)
+def test_dispatch_without_adx(generate: Generate, tmp_path: Path, flags: list[str], status: int) -> None:
+    """QEMU's Haswell has BMI2 but not ADX. A false promise shows that the assembly would fail there."""
+    folder, rustc = crate(generate, FIELDS[0]).folder, [*RUSTC, *ASM, *flags]
+    run(*rustc, "--crate-type=rlib", "--crate-name=fp", folder / "src/lib.rs", cwd=tmp_path)
+    run(*rustc, "--test", "--extern=fp=libfp.rlib", folder / "tests/vectors.rs", cwd=tmp_path)
+    assert attempt("qemu-x86_64", "-cpu", "Haswell", "./vectors", cwd=tmp_path).returncode == status
 
 
 @pytest.mark.parametrize("level", sample(["3"], ["0", "s"]))
