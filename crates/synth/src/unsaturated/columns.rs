@@ -172,7 +172,7 @@ impl<'a> Columns<'a> {
         let cover = subtracted.cover(builder)?;
         *debt += UBig::from(cover) << self.radix.position(limb);
         let max =
-            cover.checked_add(digit.map_or(0, |_| 1 << self.radix.width(limb))).ok_or(Obstacle::Overflow)?;
+            cover.checked_add(digit.map_or(0, |_| self.radix.digit_bound(limb))).ok_or(Obstacle::Overflow)?;
         let constant = Wide::constant(builder, cover + digit.unwrap_or(0), max)?;
         let rest = constant.minus(builder, &format!("rest{limb}"), subtracted)?;
         total(builder, &name, &column.added)?.plus(builder, &name, rest)

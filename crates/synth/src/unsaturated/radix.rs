@@ -82,7 +82,13 @@ impl Radix {
 
     /// The largest value of a limb of a loose element: that of a difference of tight ones, with its offset.
     pub fn loose(&self, limb: usize) -> u128 {
-        2 * self.tight(limb) + (1 << self.width(limb))
+        2 * self.tight(limb) + self.digit_bound(limb)
+    }
+
+    /// A bound on a [digit](Self::digits) of any residue. Modulo `2^k + c`, the top one can exceed its width.
+    pub fn digit_bound(&self, limb: usize) -> u128 {
+        let of_prime = if limb + 1 == self.count { self.digits(&self.prime)[limb] } else { 0 };
+        of_prime.max(1 << self.width(limb))
     }
 
     /// The layout that the checker and the printers see.
