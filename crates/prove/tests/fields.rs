@@ -14,24 +14,55 @@ fn plan(modulus: &UBig, repr: Repr, word: WordSize) -> Result<Plan, Error> {
     limbsmith_synth::field(modulus, &Options { repr, word, limbs: None })
 }
 
-/// Proves every function of the field in both representations and word sizes, as a kernel and as machine code.
+/// Proves every function of a plan, as a kernel and as machine code.
+fn prove_plan(plan: Plan) {
+    let layout = &plan.layout;
+    for function in plan.functions {
+        let context = format!(
+            "{} modulo {:#x}, {:?}, {}",
+            function.operation.name(),
+            layout.prime,
+            layout.word,
+            plan.summary
+        );
+        assert_eq!(prove(layout, function.operation, function.portable), Ok(()), "{context}");
+        if let Some(kernel) = function.machine {
+            let image = limbsmith_x86::compile(&kernel, &Default::default()).expect("it compiles");
+            assert_eq!(prove(layout, function.operation, image), Ok(()), "the bytes of {context}");
+        }
+    }
+}
+
+/// Proves the field at both word sizes, in each representation that accepts it.
 fn prove_field(modulus: &UBig) {
-    let forms =
-        [WordSize::Bits64, WordSize::Bits32].map(|word| [(Repr::Montgomery, word), (Repr::Saturated, word)]);
-    for (repr, word) in forms.concat() {
-        let plan = match plan(modulus, repr, word) {
-            Err(Error::NotSaturated) => continue,
-            other => other.expect("the modulus is odd"),
-        };
-        for function in plan.functions {
-            let context =
-                format!("{} modulo {modulus:#x} in {repr:?} form, {word:?}", function.operation.name());
-            assert_eq!(prove(&plan.layout, function.operation, function.portable), Ok(()), "{context}");
-            if let Some(kernel) = function.machine {
-                let image = limbsmith_x86::compile(&kernel, &Default::default()).expect("it compiles");
-                assert_eq!(prove(&plan.layout, function.operation, image), Ok(()), "the bytes of {context}");
+    prove_forms(modulus, &[Repr::Montgomery, Repr::Saturated, Repr::Unsaturated]);
+}
+
+fn prove_forms(modulus: &UBig, forms: &[Repr]) {
+    for word in [WordSize::Bits64, WordSize::Bits32] {
+        for &repr in forms {
+            match plan(modulus, repr, word) {
+                Err(Error::NotSaturated | Error::Limbs { .. }) => {}
+                other => prove_plan(other.expect("the modulus is odd")),
             }
         }
+    }
+}
+
+#[test]
+fn proves_chosen_limb_counts() {
+    let golden = near_power(448, -1) - near_power(224, 0);
+    for (modulus, word, limbs) in [
+        (near_power(255, -19), WordSize::Bits64, 15),
+        (near_power(255, -19), WordSize::Bits32, 10),
+        (near_power(255, -19), WordSize::Bits32, 15),
+        (near_power(256, -(1 << 32) - 977), WordSize::Bits32, 10),
+        (golden, WordSize::Bits64, 8),
+        // The top digit of a subtraction's offset is wider than the top limb.
+        (near_power(190, 1) + near_power(185, 0), WordSize::Bits64, 4),
+    ] {
+        let options = Options { repr: Repr::Unsaturated, word, limbs: Some(limbs) };
+        prove_plan(limbsmith_synth::field(&modulus, &options).expect("this count works"));
     }
 }
 
@@ -69,7 +100,10 @@ fn proves_fields_that_each_need_a_rule() {
 
 #[test]
 fn proves_a_field_of_the_greatest_length() {
-    prove_field(&near_power(1024, -105));
+    prove_forms(&near_power(1024, -105), &[Repr::Montgomery, Repr::Saturated]);
+    if std::env::var_os("LIMBSMITH_FULL").is_some() {
+        prove_forms(&near_power(1024, -105), &[Repr::Unsaturated]);
+    }
 }
 
 /// An odd number of at most `max_bits` bits with a shape that generators treat specially. No contract needs
