@@ -12,7 +12,7 @@ from blackbox import ARITHMETIC, boundary_values
 from support import FULL, LIMBSMITH, TESTS, Generate, attempt, named_primes, run, sample
 
 JAVAC = ["javac", "-J-XX:TieredStopAtLevel=1", "--release", "17", "-Xlint:all", "-Werror"]
-DOCLINT = ["-Xdoclint:all/protected", "-encoding", "ascii"]
+DOCLINT = ["-Xdoclint", "-encoding", "ascii"]
 
 # HotSpot compiles no method with more bytecode than this.
 HUGE_METHOD_LIMIT = 8000

@@ -14,8 +14,15 @@ import java.util.Map;
  * is made on first use. A line of output has what the method returned or threw, and its byte array afterwards.
  */
 final class Driver {
+    /** There are no instances. */
     private Driver() {}
 
+    /**
+     * Answers each line of the input.
+     *
+     * @param args the name of the field's class
+     * @throws Exception if a line names no method
+     */
     public static void main(String[] args) throws Exception {
         Map<String, Method> methods = new HashMap<>();
         Arrays.stream(Class.forName(args[0]).getMethods()).forEach(method -> methods.put(method.getName(), method));

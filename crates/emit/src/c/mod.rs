@@ -105,9 +105,7 @@ impl Field<'_> {
             .gap()
             .text(&format!("{contents} modulo the prime"))
             .verbatim(&format!("    p = {}", self.options.prime));
-        comment
-            .gap()
-            .text(crate::common::TERMS);
+        comment.gap().text(crate::common::TERMS);
         comment
     }
 

@@ -29,7 +29,7 @@ pub fn print(field: &ProvedField, class: &str, kernels: &Kernels) -> Result<Stri
     let mut text = javadoc(&overview, "") + &format!("public final class {class} {{\n");
     text += "    /** The length of an encoded element. */\n";
     text += &format!("    public static final int BYTES = {};\n\n", layout.byte_len());
-    text += &format!("    private {class}() {{}}\n");
+    text += &format!("    /** There are no instances. */\n    private {class}() {{}}\n");
 
     text +=
         &element_class(layout, "Element", "An element of the field.", &describe_layout(layout)?.join(" "));
@@ -53,6 +53,7 @@ fn element_class(layout: &Layout, class: &str, purpose: &str, invariant: &str) -
     format!(
         "
 {}    public static final class {class} {{
+        /** The limbs, least significant first. */
         private final {word}[] limb = new {word}[{limbs}];
 
         /** Makes an element that is 0. */
@@ -125,6 +126,7 @@ fn literal(text: &str) -> String {
     if text.contains(['<', '>', '&', '@']) { format!("{{@literal {text}}}") } else { text.to_owned() }
 }
 
-fn javadoc(comment: &Block, indent: &str) -> String {
+/// `comment` as Javadoc, with `indent` before each line.
+pub fn javadoc(comment: &Block, indent: &str) -> String {
     format!("{indent}/**\n{}{indent} */\n", comment.lines(&format!("{indent} *")))
 }

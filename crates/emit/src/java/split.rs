@@ -8,7 +8,9 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::api::javadoc;
 use super::primitive;
+use crate::comment::Block;
 
 /// The most bytecode that a method may have, with the primitives that it inlines.
 const LIMIT: usize = 7900;
@@ -87,7 +89,7 @@ impl Method<'_> {
             arrays.iter().map(|(array, len)| format!("{word}[] {array} = new {word}[{len}];")).collect();
         if let [only] = &mut parts[..] {
             lines.append(&mut only.lines);
-            return definition(name, &self.params, self.returns, &lines);
+            return self.definition(name, &self.params, self.returns, &lines);
         }
 
         let mut buffers = self.params.clone();
@@ -109,9 +111,9 @@ impl Method<'_> {
                 if returns { "return " } else { "" },
                 arguments.join(", ")
             ));
-            definitions += &definition(&part_name, &params, returns, &part.lines);
+            definitions += &self.definition(&part_name, &params, returns, &part.lines);
         }
-        definition(name, &self.params, self.returns, &lines) + &definitions
+        self.definition(name, &self.params, self.returns, &lines) + &definitions
     }
 
     /// Fills each part in turn. Also returns the length of the array that they need.
@@ -156,12 +158,31 @@ impl Method<'_> {
         parts.push(part);
         (parts, slots.len())
     }
-}
 
-fn definition(name: &str, params: &[(String, String)], returns: bool, lines: &[String]) -> String {
-    let params: Vec<String> = params.iter().map(|(kind, name)| format!("{kind} {name}")).collect();
-    let body: String =
-        lines.iter().map(|line| format!("        {line}").trim_end().to_owned() + "\n").collect();
-    let result = if returns { "int" } else { "void" };
-    format!("\n    private static {result} {name}({}) {{\n{body}    }}\n", params.join(", "))
+    /// A method with Javadoc, which `-Xdoclint` wants even if it is private.
+    fn definition(&self, name: &str, params: &[(String, String)], returns: bool, lines: &[String]) -> String {
+        let mut comment = Block::default();
+        if name == self.name {
+            comment.text("A word-level program, printed step by step.").gap();
+        } else {
+            comment.text(&format!("A part of {{@link #{}}}.", self.name)).gap();
+        }
+        for (kind, param) in params {
+            let role = match kind.as_str() {
+                _ if *param == self.saved => "the variables that pass between the parts",
+                "byte[]" => "an encoded integer",
+                "int" => "1 or 0",
+                _ => "limbs",
+            };
+            comment.text(&format!("@param {param} {role}"));
+        }
+        if returns {
+            comment.text("@return 1 or 0");
+        }
+        let params: Vec<String> = params.iter().map(|(kind, name)| format!("{kind} {name}")).collect();
+        let body: String =
+            lines.iter().map(|line| format!("        {line}").trim_end().to_owned() + "\n").collect();
+        let (comment, result) = (javadoc(&comment, "    "), if returns { "int" } else { "void" });
+        format!("\n{comment}    private static {result} {name}({}) {{\n{body}    }}\n", params.join(", "))
+    }
 }

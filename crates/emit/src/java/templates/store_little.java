@@ -1,3 +1,11 @@
+    /**
+     * Writes the low bytes of a word, least significant first.
+     *
+     * @param bytes an array
+     * @param offset the index of the first byte
+     * @param count the number of bytes
+     * @param value a word
+     */
     private static void storeLittle(byte[] bytes, int offset, int count, @word@ value) {
         for (int i = 0; i < count; i++) {
             bytes[offset + i] = (byte) (value >>> (8 * i));

@@ -21,6 +21,7 @@ public final class @Class@Test {
     private static final String[][] WIDE_DECODINGS = {
 @wide_decodings@    };
 
+    /** There are no instances. */
     private @Class@Test() {}
 
     /**
@@ -43,6 +44,7 @@ public final class @Class@Test {
         System.out.println("@Class@Test passed");
     }
 
+    /** Tests 0 and 1. */
     private static void testConstants() {
         @Class@.Element out = new @Class@.Element();
         @Class@.one(out);
@@ -51,6 +53,11 @@ public final class @Class@Test {
         expect("zero", out, "00".repeat(@Class@.BYTES));
     }
 
+    /**
+     * Tests each arithmetic operation.
+     *
+     * @param row a row of {@link #ARITHMETIC}
+     */
     private static void testArithmetic(String[] row) {
         @Class@.Element a = element(row[0]);
         @Class@.Element b = element(row[1]);
@@ -71,6 +78,12 @@ public final class @Class@Test {
         expect("mul in place", a, row[6]);
     }
 
+    /**
+     * Tests comparisons, selection and swapping.
+     *
+     * @param first an operand
+     * @param second another operand
+     */
     private static void testConditions(String first, String second) {
         @Class@.Element a = element(first);
         @Class@.Element b = element(second);
@@ -88,6 +101,13 @@ public final class @Class@Test {
         }
     }
 @loose_test@
+    /**
+     * Tests decoding and encoding in both byte orders.
+     *
+     * @param input the integer to decode
+     * @param value its value modulo p
+     * @param isCanonical 1 if it is below p, or else 0
+     */
     private static void testDecoding(byte[] input, String value, int isCanonical) {
         @Class@.Element little = new @Class@.Element();
         @Class@.Element big = new @Class@.Element();
@@ -100,6 +120,12 @@ public final class @Class@Test {
         check(Arrays.equals(reversed(encoded), bytes(value)), "toBytesBe of " + value);
     }
 
+    /**
+     * Tests wide decoding in both byte orders.
+     *
+     * @param input the integer to decode
+     * @param value its value modulo p
+     */
     private static void testWideDecoding(byte[] input, String value) {
         @Class@.Element little = new @Class@.Element();
         @Class@.Element big = new @Class@.Element();
@@ -109,16 +135,34 @@ public final class @Class@Test {
         expect("fromBytesWideBe", big, value);
     }
 
+    /**
+     * Decodes an integer below p.
+     *
+     * @param hex digits, two for each byte
+     * @return the element
+     */
     private static @Class@.Element element(String hex) {
         @Class@.Element out = new @Class@.Element();
         check(@Class@.fromBytes(out, bytes(hex)) == 1, "the answer of fromBytes for " + hex);
         return out;
     }
 
+    /**
+     * Parses hexadecimal.
+     *
+     * @param hex digits, two for each byte
+     * @return the bytes
+     */
     private static byte[] bytes(String hex) {
         return HexFormat.of().parseHex(hex);
     }
 
+    /**
+     * Changes the byte order.
+     *
+     * @param bytes an array
+     * @return a reversed copy
+     */
     private static byte[] reversed(byte[] bytes) {
         byte[] out = new byte[bytes.length];
         for (int i = 0; i < bytes.length; i++) {
@@ -127,6 +171,13 @@ public final class @Class@Test {
         return out;
     }
 
+    /**
+     * Fails unless an element has the expected value.
+     *
+     * @param operation what made the element
+     * @param actual the element
+     * @param expected the encoding that it must have
+     */
     private static void expect(String operation, @Class@.Element actual, String expected) {
         byte[] encoded = new byte[@Class@.BYTES];
         @Class@.toBytes(encoded, actual);
@@ -134,6 +185,12 @@ public final class @Class@Test {
         check(hex.equals(expected), operation + " gave " + hex + ", not " + expected);
     }
 
+    /**
+     * Fails unless a condition holds.
+     *
+     * @param holds whether all is well
+     * @param what what was checked
+     */
     private static void check(boolean holds, String what) {
         if (!holds) {
             throw new AssertionError("wrong: " + what);

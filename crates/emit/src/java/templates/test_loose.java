@@ -1,4 +1,9 @@
 
+    /**
+     * Tests each operation on loose elements.
+     *
+     * @param row a row of {@link #ARITHMETIC}
+     */
     private static void testLoose(String[] row) {
         @Class@.Element a = element(row[0]);
         @Class@.Element b = element(row[1]);
