@@ -1,5 +1,6 @@
 import Limbsmith.Check
-import Limbsmith.Wire.Claims
+import Limbsmith.Spec.FiatWording
+import Limbsmith.Wire.Fiat
 import Limbsmith.Wire.Model
 import Limbsmith.Wire.Proofs
 /-! The one function that Rust calls. A request is a command's number and its arguments. A reply is 0 and
@@ -14,15 +15,15 @@ instance : Write Unit := ⟨fun out _ => out⟩
 
 def problems (F : Layout) (op : Operation) (lift : Lifter) : ByteArray := reply (op.usages.mapM (·.problem F lift))
 
+def wording (d : Description) : ByteArray := reply (.ok [d.summary, d.requires, d.ensures, d.aliasing, d.publicData])
+
 def serve : Reader ByteArray := do
   match (← read : Nat) with
   | 0 => return reply (checkKernel (← read) (← read) (← read) (← read))
   | 1 => return reply (checkMachineCode (← read) (← read) (← read) (← read))
   | 2 => return problems (← read) (← read) (← read : Kernel).problem
   | 3 => return problems (← read) (← read) (← read : X86.Image).problem
-  | 4 =>
-    let d := Operation.describe (← read) (← read)
-    return reply (.ok [d.summary, d.requires, d.ensures, d.aliasing, d.publicData])
+  | 4 => return wording (Operation.describe (← read) (← read))
   | 5 => return reply (.ok (Layout.describe (← read)))
   | 6 =>
     let bytes : ByteArray ← read
@@ -31,6 +32,9 @@ def serve : Reader ByteArray := do
       | none => reply (α := Unit) (.error "the instruction is not modelled")
   | 7 => return reply (((← read : Snapshot).step).elim (.error "the instruction faults or is not modelled") .ok)
   | 8 => return reply (.ok (Layout.describeLoose (← read)))
+  | 9 => return reply (checkFiatKernel (← read) (← read) (← read) (← read))
+  | 10 => return reply (Fiat.Operation.problem (← read) (← read) (← read))
+  | 11 => return wording (Fiat.Operation.describe (← read) (← read))
   | _ => failure
 
 @[export limbsmith_serve]

@@ -1,4 +1,4 @@
-import Limbsmith.Check.Field
+import Limbsmith.Check.Fiat
 import Limbsmith.Check.Kernel
 import Limbsmith.Check.Replay
 import Limbsmith.Check.X86
@@ -24,5 +24,12 @@ def checkMachineCode (F : Layout) (op : Operation) (image : X86.Image) : List Ce
 
 def checkKernel (F : Layout) (op : Operation) (kernel : Kernel) : List Certificate → Except String Unit :=
   checkUsages F kernel.problem op.usages
+
+def Fiat.Operation.problem (F : Layout) (op : Fiat.Operation) (kernel : Kernel) : Except String Problem :=
+  if F.usable then kernel.problem (op.contract F) (op.claim F) else .error "the modulus does not suit the layout"
+
+def checkFiatKernel (F : Layout) (op : Fiat.Operation) (kernel : Kernel) (certificate : Certificate) :
+    Except String Unit := do
+  ((← op.problem F kernel).replay certificate).mapError ("the certificate is wrong: " ++ ·)
 
 end Limbsmith

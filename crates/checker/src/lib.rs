@@ -7,6 +7,7 @@
 //! Everything here may be called from any thread.
 
 mod claims;
+pub mod fiat;
 mod field;
 pub mod model;
 mod proofs;
@@ -27,7 +28,7 @@ pub struct Rejection(String);
 
 mod sealed {
     use limbsmith_ir::WordSize;
-    use limbsmith_ir::kernel::Op;
+    use limbsmith_ir::kernel::{Op, Param};
 
     use super::{Command, Image, Kernel, Layout, Operation};
 
@@ -44,14 +45,17 @@ mod sealed {
         kernel.word == word && !kernel.body.iter().any(calls_others)
     }
 
+    /// Whether a printer would declare `kernel` with these words and parameters, and a result or none.
+    pub fn declares(kernel: &Kernel, word: WordSize, params: &[Param], returns: bool) -> bool {
+        has_words(kernel, word) && kernel.params == params && kernel.result.is_some() == returns
+    }
+
     impl Checkable for Kernel {
         const LIFT: Command = Command::LiftKernel;
         const CHECK: Command = Command::CheckKernel;
 
         fn has_signature(&self, layout: &Layout, operation: Operation) -> bool {
-            has_words(self, layout.word)
-                && self.params == operation.params(layout)
-                && self.result.is_some() == operation.returns()
+            declares(self, layout.word, &operation.params(layout), operation.returns())
         }
     }
 
@@ -132,13 +136,17 @@ pub struct Description {
     pub public: String,
 }
 
-/// Lean's wording of an operation's contract.
-pub fn describe(layout: &Layout, operation: Operation) -> Result<Description, Rejection> {
-    ask(request!(Command::DescribeOperation, layout, operation), |reply| {
+impl Description {
+    fn read(reply: &mut wire::Reply) -> Self {
         let parts = reply.list(|reply| reply.text()).try_into().expect("a description has five parts");
         let [summary, requires, ensures, aliasing, public]: [String; 5] = parts;
-        Description { summary, requires, ensures, aliasing, public }
-    })
+        Self { summary, requires, ensures, aliasing, public }
+    }
+}
+
+/// Lean's wording of an operation's contract.
+pub fn describe(layout: &Layout, operation: Operation) -> Result<Description, Rejection> {
+    ask(request!(Command::DescribeOperation, layout, operation), Description::read)
 }
 
 /// Lean's wording of the invariant and the value function, a sentence at a time.

@@ -38,6 +38,9 @@ pub enum Command {
     Decode,
     Step,
     DescribeLoose,
+    CheckFiat,
+    LiftFiat,
+    DescribeFiat,
 }
 
 impl Encode for u64 {

@@ -7,6 +7,7 @@
 //! Nothing here is evidence: the meaning of each type is defined in `lean/Limbsmith/Spec`.
 
 pub mod certificate;
+pub mod fiat;
 mod field;
 mod image;
 pub mod interpret;

@@ -12,6 +12,7 @@ mod bytes;
 mod choose;
 mod cost;
 mod explain;
+pub mod fiat;
 mod linear;
 mod montgomery;
 mod number;

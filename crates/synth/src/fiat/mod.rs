@@ -1,0 +1,69 @@
+//! Kernels with the layouts and contracts of fiat-crypto's strategies.
+//!
+//! Callers keep limbs in tables and pass them between libraries, so a layout is not chosen here: it follows
+//! from the [`Form`] by fiat-crypto's rules. The algorithms are Limbsmith's own. No kernel has a call, a local
+//! array or a loop. Start at [`plan`].
+
+use dashu_int::UBig;
+use limbsmith_ir::fiat::Operation;
+use limbsmith_ir::{Kernel, Layout, Limb, WordSize};
+
+use crate::Error;
+
+/// A positive fraction.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[allow(missing_docs, reason = "the names say it all")]
+pub struct Ratio {
+    pub numerator: UBig,
+    pub denominator: UBig,
+}
+
+/// How many unsaturated limbs there are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LimbCount {
+    /// This many.
+    Exactly(usize),
+    /// The count at this index, from 0, among those that fiat-crypto's `(auto)` considers.
+    Auto(usize),
+}
+
+/// A strategy, with the arguments that decide its layout.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Form {
+    /// `unsaturated-solinas`.
+    Unsaturated {
+        /// The number of limbs.
+        limbs: LimbCount,
+        /// What the tight bounds are multiplied by, if not by 1.
+        tight_factor: Option<Ratio>,
+    },
+    /// `word-by-word-montgomery`.
+    Montgomery,
+    /// `saturated-solinas` and `solinas-reduction`: full words, any of which make an element.
+    Saturated,
+    /// `dettman-multiplication`.
+    Dettman {
+        /// The number of limbs.
+        limbs: usize,
+        /// The width of the top limb.
+        top_bits: usize,
+        /// What the bounds of the inputs are multiplied by, if not by 1.
+        input_factor: Option<Ratio>,
+    },
+    /// `base-conversion`, from these limbs.
+    Limbs(Vec<Limb>),
+}
+
+/// Functions that are not yet proved.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Plan {
+    /// How elements are stored.
+    pub layout: Layout,
+    /// One for each operation that was asked for, in order.
+    pub kernels: Vec<Kernel>,
+}
+
+/// Writes `operations`, which must all belong to the strategy of `form`.
+pub fn plan(_prime: &UBig, _word: WordSize, _form: &Form, _operations: &[Operation]) -> Result<Plan, Error> {
+    Err(Error::NotSaturated)
+}
