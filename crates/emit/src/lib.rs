@@ -9,6 +9,7 @@
 mod c;
 mod comment;
 mod common;
+pub mod fiat;
 mod gas;
 mod go;
 mod java;
