@@ -41,3 +41,6 @@ run_meta do
 
 /-- info: 'Limbsmith.checkKernel_sound' depends on axioms: [propext, Classical.choice, Quot.sound] -/
 #guard_msgs in #print axioms Limbsmith.checkKernel_sound
+
+/-- info: 'Limbsmith.checkFiatKernel_sound' depends on axioms: [propext, Classical.choice, Quot.sound] -/
+#guard_msgs in #print axioms Limbsmith.checkFiatKernel_sound

@@ -20,4 +20,11 @@ theorem checkKernel_sound {F : Layout} {op : Operation} {kernel : Kernel} {certi
     ∀ usage ∈ op.usages, kernel.Meets (usage.contract F) :=
   checkUsages_sound Kernel.problem_sound accepted
 
+/-- The same for a kernel that stands in for one of fiat-crypto's functions. -/
+theorem checkFiatKernel_sound {F : Layout} {op : Fiat.Operation} {kernel : Kernel} {certificate : Certificate}
+    (accepted : checkFiatKernel F op kernel certificate = .ok ()) : kernel.Meets (op.contract F) := by
+  simp only [checkFiatKernel, bind_eq_ok, mapError_eq_ok] at accepted
+  obtain ⟨_, lifted, replayed⟩ := accepted
+  exact op.problem_sound lifted (Problem.replay_sound replayed)
+
 end Limbsmith

@@ -68,13 +68,9 @@ pub fn candidates(prime: &UBig, &Options { repr, word, .. }: &Options) -> Vec<St
         }
     }
     if repr != Repr::Saturated {
-        let rounds = word_len(word, prime);
-        let mut scaled = vec![0, rounds.saturating_sub(2), rounds - 1];
-        scaled.dedup();
         for lazy in [true, false] {
-            let strategy =
-                |&scaled_rounds| Strategy::new(word, prime, Reduction::Montgomery { scaled_rounds }, lazy);
-            candidates.extend(scaled.iter().map(strategy));
+            let strategy = |reduction| Strategy::new(word, prime, reduction, lazy);
+            candidates.extend(Reduction::montgomery(word_len(word, prime)).map(strategy));
         }
     }
     candidates

@@ -98,6 +98,15 @@ pub enum Error {
          Montgomery form for this one"
     )]
     NotSaturated,
+    /// Folding whole words does not reduce modulo this prime.
+    #[error(
+        "full words cannot be folded modulo this prime, as the power of two just beyond them is not small \
+         modulo it, so use the Montgomery form"
+    )]
+    NotFoldable,
+    /// The limbs of a base conversion cannot hold what they must.
+    #[error("{0}")]
+    Conversion(String),
     /// The number of limbs that was asked for cannot work, or no number can.
     #[error("{reason}; {}", match .instead {
         Some(1) => "1 limb works".to_owned(),
@@ -112,14 +121,19 @@ pub enum Error {
     },
 }
 
-/// Writes every function of the field of `prime` elements. Primality is the caller's to test.
-pub fn field(prime: &UBig, options: &Options) -> Result<Plan, Error> {
+fn check_modulus(prime: &UBig) -> Result<(), Error> {
     if !prime.bit(0) || prime.is_one() {
         return Err(Error::NotOdd);
     }
     if prime.bit_len() > MAX_BITS {
         return Err(Error::TooLarge(prime.bit_len()));
     }
+    Ok(())
+}
+
+/// Writes every function of the field of `prime` elements. Primality is the caller's to test.
+pub fn field(prime: &UBig, options: &Options) -> Result<Plan, Error> {
+    check_modulus(prime)?;
     if options.repr == Repr::Unsaturated || (options.repr == Repr::Auto && options.limbs.is_some()) {
         return unsaturated::field(prime, options);
     }

@@ -64,7 +64,8 @@ fn bounding_multiple(strategy: &Strategy) -> (UBig, &'static str) {
     (&strategy.layout.max_sum + UBig::ONE, if strategy.is_canonical() { "p" } else { "2p" })
 }
 
-fn add(builder: &mut Builder, strategy: &Strategy, a: &Number, b: &Number) -> Number {
+/// The element `a + b`.
+pub fn add(builder: &mut Builder, strategy: &Strategy, a: &Number, b: &Number) -> Number {
     let total = sum::add(builder, "sum", a, b);
     let max = &strategy.layout.max_sum;
     // Folding needs no selection, and is as valid with Montgomery's factor as without.
@@ -81,7 +82,8 @@ fn add(builder: &mut Builder, strategy: &Strategy, a: &Number, b: &Number) -> Nu
     subtract_if_above(builder, &total, &modulus)
 }
 
-fn subtract(builder: &mut Builder, strategy: &Strategy, a: &Number, b: &Number) -> Number {
+/// The element `a - b`.
+pub fn subtract(builder: &mut Builder, strategy: &Strategy, a: &Number, b: &Number) -> Number {
     let len = strategy.limbs();
     let (difference, borrow) = sub_words(builder, "diff", &a.words, &b.words, len);
     let words = match &strategy.reduction {

@@ -56,6 +56,13 @@ impl Shape {
         [below, above].into_iter().filter(|shape| 4 * shape.c.bit_len() <= 3 * shape.k)
     }
 
+    /// A multiple of `prime`, written as `2^k - c` where `2^k` is the first power of two beyond its words.
+    pub fn of_words(size: WordSize, prime: &UBig) -> Self {
+        let limbs = word_len(size, prime);
+        let k = size.bits() as usize * limbs;
+        Self { k, c: power_of_two(k) % prime, above: false, limbs, size }
+    }
+
     /// Whether the prime lies just below a whole number of words, so that no bit is spare.
     pub fn fills_words(&self) -> bool {
         self.spare_bits() == 0

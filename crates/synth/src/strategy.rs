@@ -22,6 +22,15 @@ pub enum Reduction {
     Solinas(Shape, Cut),
 }
 
+impl Reduction {
+    /// The mixes of scaled and exact rounds that are worth trying, for this many rounds.
+    pub fn montgomery(rounds: usize) -> impl Iterator<Item = Self> {
+        let mut scaled = vec![0, rounds.saturating_sub(2), rounds - 1];
+        scaled.dedup();
+        scaled.into_iter().map(|scaled_rounds| Self::Montgomery { scaled_rounds })
+    }
+}
+
 /// One candidate for a field.
 ///
 /// Its elements are bounded in one of three ways: below p, below 2p, or, if the prime
@@ -85,37 +94,40 @@ impl Strategy {
     pub fn multiplication(&self, operation: Operation, style: Style) -> Option<Kernel> {
         let mut builder = Builder::function(operation, &self.layout, style);
         let a = self.load(&mut builder, 1);
+        let b = (operation == Operation::Mul).then(|| self.load(&mut builder, 2));
+        let result = self.multiply(&mut builder, &a, b.as_ref())?;
+        Some(self.finish(builder, &result))
+    }
+
+    /// The element `a · b`, or `a · a` if there is no `b`, unless the bounds do not work out.
+    pub fn multiply(&self, builder: &mut Builder, a: &Number, b: Option<&Number>) -> Option<Number> {
         let folds = matches!(self.reduction, Reduction::Solinas(..));
-        let rows = match operation {
-            Operation::Mul => {
-                let b = self.load(&mut builder, 2);
-                Some(product::rows(&builder, &a, &b))
-            }
+        let rows = match b {
+            Some(b) => Some(product::rows(builder, a, b)),
             // Doubling first pays if it lets rounds interleave, or spares a compiler a long carry chain.
-            _ if folds && style == Style::Machine => None,
-            _ => product::square_rows(&mut builder, &a),
+            None if folds && builder.style == Style::Machine => None,
+            None => product::square_rows(builder, a),
         };
         let reduced = match &self.reduction {
             &Reduction::Montgomery { scaled_rounds } => {
                 let reducer = Reducer::new(self.layout.word, self.prime(), scaled_rounds);
                 match rows {
-                    Some(rows) => reducer.interleave(&mut builder, &rows),
+                    Some(rows) => reducer.interleave(builder, &rows),
                     None => {
-                        let square = product::square(&mut builder, &a);
-                        reducer.divide(&mut builder, &square, self.limbs())
+                        let square = product::square(builder, a);
+                        reducer.divide(builder, &square, self.limbs())
                     }
                 }
             }
             Reduction::Solinas(shape, cut) => {
                 let product = match rows {
-                    Some(rows) => product::sum_rows(&mut builder, &rows),
-                    None => product::square(&mut builder, &a),
+                    Some(rows) => product::sum_rows(builder, &rows),
+                    None => product::square(builder, a),
                 };
-                shape.reduce(&mut builder, &product, *cut, &self.nearly_reduced_max())?
+                shape.reduce(builder, &product, *cut, &self.nearly_reduced_max())?
             }
         };
-        let result = self.settle(&mut builder, &reduced)?;
-        Some(self.finish(builder, &result))
+        self.settle(builder, &reduced)
     }
 
     /// The element that stands for an integer of any length, unless the bounds do not work out.
@@ -150,7 +162,7 @@ impl Strategy {
     }
 
     /// Makes an element of a nearly reduced number.
-    fn settle(&self, builder: &mut Builder, x: &Number) -> Option<Number> {
+    pub fn settle(&self, builder: &mut Builder, x: &Number) -> Option<Number> {
         if x.max > self.nearly_reduced_max() {
             return None;
         }

@@ -52,6 +52,13 @@ impl Terms {
         }
     }
 
+    /// Puts `a · 2^bits` at `column`, by two shifts.
+    pub fn shifted(&mut self, builder: &mut Builder, column: usize, a: Operand, bits: u32) {
+        let low = builder.mul_low("lo", a, 1 << bits);
+        let high = if bits == 0 { ZERO } else { builder.funnel("hi", a, ZERO, builder.size().bits() - bits) };
+        self.words(column, &[low, high]);
+    }
+
     /// Puts `multiplier · factors` at `column`.
     pub fn row(&mut self, builder: &mut Builder, column: usize, multiplier: Operand, factors: &[Operand]) {
         for (index, &factor) in factors.iter().enumerate() {
@@ -66,14 +73,7 @@ impl Terms {
         for (column, &factor) in factors.iter().enumerate() {
             match factor {
                 Operand::Const(power @ 2..) if power.is_power_of_two() && shifts => {
-                    let low = builder.mul_low("lo", multiplier, power);
-                    let high = builder.funnel(
-                        "hi",
-                        multiplier,
-                        ZERO,
-                        builder.size().bits() - power.trailing_zeros(),
-                    );
-                    self.words(column, &[low, high]);
+                    self.shifted(builder, column, multiplier, power.trailing_zeros());
                 }
                 _ => self.product(builder, column, multiplier, factor),
             }

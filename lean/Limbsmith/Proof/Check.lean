@@ -1,5 +1,5 @@
 import Limbsmith.Check
-import Limbsmith.Proof.Field
+import Limbsmith.Proof.Fiat
 import Limbsmith.Proof.Kernel
 import Limbsmith.Proof.Replay
 import Limbsmith.Proof.X86
@@ -21,5 +21,12 @@ theorem checkUsages_sound {F : Layout} {lift : Lifter} {Meets : Contract → Pro
         ⟨liftSound lifted (Problem.replay_sound replayed) (usage.claim_implies usable), ih others⟩
     contradiction
   | case3 => contradiction
+
+theorem Fiat.Operation.problem_sound {F : Layout} {op : Fiat.Operation} {kernel : Kernel} {problem : Problem}
+    (lifted : op.problem F kernel = .ok problem) (valid : problem.Valid) : kernel.Meets (op.contract F) := by
+  unfold Fiat.Operation.problem at lifted
+  split at lifted
+  next usable => exact Kernel.problem_sound lifted valid (op.claim_implies usable)
+  contradiction
 
 end Limbsmith

@@ -8,6 +8,8 @@ namespace Expr
 @[simp] theorem eval_add : (a + b).eval ν = a.eval ν + b.eval ν := rfl
 @[simp] theorem eval_sub : (a - b).eval ν = a.eval ν - b.eval ν := rfl
 @[simp] theorem eval_mul : (a * b).eval ν = a.eval ν * b.eval ν := rfl
+@[simp] theorem eval_div {d : Nat} : (a.div d).eval ν = a.eval ν / d := rfl
+@[simp] theorem eval_mod {d : Nat} : (a.mod d).eval ν = a.eval ν % d := rfl
 @[simp] theorem eval_const {c : Int} : (const c : Term).eval ν = c := rfl
 @[simp] theorem eval_ofNat {n : Nat} : (no_index (OfNat.ofNat n) : Term).eval ν = n := rfl
 end Expr
@@ -84,10 +86,10 @@ end Layout
 private theorem neg_emod_emod (a p : Int) : -(a % p) % p = -a % p := by
   simpa using Int.sub_emod_emod 0 a p
 
-private theorem mul_emod_emod (a b p : Int) : a * (b % p) % p = a * b % p := by
+theorem mul_emod_emod (a b p : Int) : a * (b % p) % p = a * b % p := by
   rw [Int.mul_emod, Int.emod_emod, ← Int.mul_emod]
 
-private theorem emod_mul_emod (a b p : Int) : a % p * b % p = a * b % p := by
+theorem emod_mul_emod (a b p : Int) : a % p * b % p = a * b % p := by
   rw [Int.mul_comm, mul_emod_emod, Int.mul_comm]
 
 open Layout in

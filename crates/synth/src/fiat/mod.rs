@@ -4,11 +4,18 @@
 //! from the [`Form`] by fiat-crypto's rules. The algorithms are Limbsmith's own. No kernel has a call, a local
 //! array or a loop. Start at [`plan`].
 
+mod convert;
+mod divstep;
+mod montgomery;
+mod saturated;
+
 use dashu_int::UBig;
 use limbsmith_ir::fiat::Operation;
+use limbsmith_ir::kernel::Buffer;
 use limbsmith_ir::{Kernel, Layout, Limb, WordSize};
 
 use crate::Error;
+use crate::builder::{Builder, Style};
 
 /// A positive fraction.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -64,6 +71,29 @@ pub struct Plan {
 }
 
 /// Writes `operations`, which must all belong to the strategy of `form`.
-pub fn plan(_prime: &UBig, _word: WordSize, _form: &Form, _operations: &[Operation]) -> Result<Plan, Error> {
-    Err(Error::NotSaturated)
+pub fn plan(prime: &UBig, word: WordSize, form: &Form, operations: &[Operation]) -> Result<Plan, Error> {
+    crate::check_modulus(prime)?;
+    match form {
+        Form::Montgomery => Ok(montgomery::plan(prime, word, operations)),
+        Form::Saturated => saturated::plan(prime, word, operations),
+        Form::Limbs(source) => convert::plan(prime, word, source, operations),
+        Form::Unsaturated { .. } | Form::Dettman { .. } => Err(Error::NotSaturated),
+    }
+}
+
+/// Starts the kernel of `operation`.
+fn start(operation: &Operation, layout: &Layout) -> Builder {
+    Builder::new(&operation.name(), layout.word, operation.kernel_params(layout), Style::Portable)
+}
+
+/// The kernel of [`Operation::Selectznz`].
+fn selectznz(layout: &Layout) -> Kernel {
+    let mut builder = start(&Operation::Selectznz, layout);
+    let cond = builder.condition(1);
+    for index in 0..layout.limbs.len() {
+        let [if_clear, if_set] = [2, 3].map(|param| builder.load(Buffer::Param(param), index));
+        let chosen = builder.select(&format!("r{index}"), cond, if_set, if_clear);
+        builder.store(Buffer::Param(0), index, chosen);
+    }
+    builder.finish(None)
 }
