@@ -107,6 +107,9 @@ pub enum Error {
     /// The limbs of a base conversion cannot hold what they must.
     #[error("{0}")]
     Conversion(String),
+    /// The bounds that were asked for cannot be met with any number of limbs.
+    #[error("{0}")]
+    Bounds(&'static str),
     /// The number of limbs that was asked for cannot work, or no number can.
     #[error("{reason}; {}", match .instead {
         Some(1) => "1 limb works".to_owned(),

@@ -6,8 +6,10 @@
 
 mod convert;
 mod divstep;
+mod limbs;
 mod montgomery;
 mod saturated;
+mod unsaturated;
 
 use dashu_int::UBig;
 use limbsmith_ir::fiat::Operation;
@@ -77,7 +79,7 @@ pub fn plan(prime: &UBig, word: WordSize, form: &Form, operations: &[Operation])
         Form::Montgomery => Ok(montgomery::plan(prime, word, operations)),
         Form::Saturated => saturated::plan(prime, word, operations),
         Form::Limbs(source) => convert::plan(prime, word, source, operations),
-        Form::Unsaturated { .. } | Form::Dettman { .. } => Err(Error::NotSaturated),
+        Form::Unsaturated { .. } | Form::Dettman { .. } => unsaturated::plan(prime, word, form, operations),
     }
 }
 

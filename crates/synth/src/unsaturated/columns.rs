@@ -192,7 +192,7 @@ impl<'a> Columns<'a> {
             return Ok((sum.plus(builder, &kept_name, incoming)?, Wide::ZERO));
         }
         // A small carry can come after the cut, so that the limbs do not wait for each other.
-        if incoming.max <= bound - (1 << width) {
+        if incoming.max <= bound - ((1 << width) - 1) {
             let (kept, carry) = sum.split(builder, [&kept_name, &carry_name], width)?;
             return Ok((kept.plus(builder, &kept_name, incoming)?, carry));
         }

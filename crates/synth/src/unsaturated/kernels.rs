@@ -1,8 +1,9 @@
 //! The kernels of a field with unsaturated limbs.
 
-use dashu_int::UBig;
+use dashu_int::ops::BitTest;
+use dashu_int::{IBig, UBig};
 use limbsmith_ir::kernel::{Access, Buffer, Logic, Operand};
-use limbsmith_ir::{Kernel, Layout, Operation};
+use limbsmith_ir::{ByteOrder, Kernel, Layout, Operation};
 
 use super::columns::Columns;
 use super::multiply::{Factor, Factors, Method, product};
@@ -10,7 +11,7 @@ use super::radix::Radix;
 use super::wide::Wide;
 use super::{Obstacle, words};
 use crate::builder::{Builder, Style};
-use crate::number::word_len;
+use crate::number::{Number, ones, word_len};
 use crate::{bytes, cost, linear};
 
 /// A multiplication or a squaring, and how it came about.
@@ -116,9 +117,45 @@ impl Writer {
         Ok(finish(builder, &settled.limbs))
     }
 
+    /// Multiplies a loose element by a constant. The kernel has the signature of [`Operation::Carry`].
+    pub fn scale(&self, factor: u64) -> Result<Kernel, Obstacle> {
+        let mut builder = Builder::function(Operation::Carry, &self.layout, Style::Portable);
+        let mut sum = Columns::new(&self.radix);
+        for (limb, value) in self.load(&mut builder, 1, true).into_iter().enumerate() {
+            sum.fold(&mut builder, value, &(IBig::from(factor) << self.radix.position(limb)))?;
+        }
+        let settled = sum.settle(&mut builder, Radix::tight)?;
+        Ok(finish(builder, &settled.limbs))
+    }
+
+    /// Makes an element of little-endian bytes whose bits above the prime's length are zero.
+    pub fn read_bytes(&self) -> Result<Kernel, Obstacle> {
+        let (layout, order) = (&self.layout, ByteOrder::Little);
+        let mut builder = Builder::function(Operation::FromBytes(order), layout, Style::Portable);
+        let load = |index| builder.load_bytes(1, layout.byte_len(), order, index);
+        let words = (0..word_len(layout.word, &layout.prime)).map(load).collect();
+        let integer = Number::new(&mut builder, words, ones(layout.prime.bit_len()));
+        self.unpack(builder, &integer)
+    }
+
+    /// The kernel of [`Operation::ToBytes`] for little-endian bytes, with no helper.
+    pub fn write_bytes(&self) -> Kernel {
+        let order = ByteOrder::Little;
+        let mut builder = Builder::function(Operation::ToBytes(order), &self.layout, Style::Portable);
+        let a = self.load(&mut builder, 1, false);
+        for (index, word) in words::canonical(&mut builder, &self.radix, &a).words.into_iter().enumerate() {
+            builder.store_bytes(0, self.layout.byte_len(), order, index, word);
+        }
+        builder.finish(None)
+    }
+
     /// The helper that makes an element of an integer of twice the length.
     pub fn decoder(&self) -> Result<Kernel, Obstacle> {
-        let (mut builder, integer) = bytes::start_from_words(&self.layout);
+        let (builder, integer) = bytes::start_from_words(&self.layout);
+        self.unpack(builder, &integer)
+    }
+
+    fn unpack(&self, mut builder: Builder, integer: &Number) -> Result<Kernel, Obstacle> {
         let settled =
             words::unpack(&mut builder, &self.radix, &integer.words)?.settle(&mut builder, Radix::tight)?;
         Ok(finish(builder, &settled.limbs))

@@ -17,8 +17,9 @@ use dashu_int::UBig;
 use dashu_int::ops::BitTest;
 use limbsmith_ir::{Kernel, Operation, WordSize};
 
-use self::kernels::{Multiplication, Writer};
-use self::radix::{Radix, Spacing, nearest_power};
+use self::kernels::Multiplication;
+pub use self::kernels::Writer;
+pub use self::radix::{Radix, Spacing, nearest_power};
 use crate::bytes::Conversions;
 use crate::{Error, Function, Options, Plan};
 
@@ -36,17 +37,32 @@ const MULTIPLICATIONS: [Operation; 4] =
 
 /// Why a radix cannot work. Of several, the first says the most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, thiserror::Error)]
-enum Obstacle {
+pub enum Obstacle {
     #[error("the prime is too far from a power of two for the carries to die out")]
     FarFromPower,
     #[error("a sum of products would overflow two words")]
     Overflow,
-    #[error("a word would not have the two spare bits that a loose limb needs")]
+    #[error("a word would not have the spare bits that a loose limb needs")]
     NoSpareBits,
     #[error("a limb would have no bits")]
     EmptyLimb,
+    #[error("a result's bound would be less than a full limb")]
+    BoundTooLow,
+    #[error("the top limb must have others below it, and be no wider than they are")]
+    WideTop,
     #[error("an element has 1 to {MAX_LIMBS} limbs")]
     CountOutOfRange,
+}
+
+impl Obstacle {
+    /// The error for `count` limbs, where the count `instead` works.
+    pub fn refusal(self, count: usize, word: WordSize, instead: Option<usize>) -> Error {
+        let (bits, plural) = (word.bits(), if count == 1 { "" } else { "s" });
+        Error::Limbs {
+            reason: format!("{count} limb{plural} in {bits}-bit words cannot work, because {self}"),
+            instead,
+        }
+    }
 }
 
 /// A radix that works, with the kernels that show it.
@@ -118,9 +134,6 @@ struct Attempt {
 
 impl Attempt {
     fn new(prime: &UBig, word: WordSize, count: usize) -> Self {
-        if !(1..=MAX_LIMBS).contains(&count) {
-            return Self { count, outcome: Err(Obstacle::CountOutOfRange) };
-        }
         let (span, distance) = nearest_power(prime);
         let with = |spacing| Candidate::new(Radix::new(prime, word, count, spacing)?);
         let may_be_uniform = distance.bit_len() > SHORT_DISTANCE_BITS && !span.is_multiple_of(count);
@@ -167,11 +180,7 @@ pub fn field(prime: &UBig, options: &Options) -> Result<Plan, Error> {
             return Error::Limbs { reason: obstacle.to_string(), instead: None };
         }
         let others = attempts(prime, options.word, None);
-        let (bits, plural) = (options.word.bits(), if count == 1 { "" } else { "s" });
-        Error::Limbs {
-            reason: format!("{count} limb{plural} in {bits}-bit words cannot work, because {obstacle}"),
-            instead: cheapest(&others).map(|index| others[index].count),
-        }
+        obstacle.refusal(count, options.word, cheapest(&others).map(|index| others[index].count))
     })
 }
 

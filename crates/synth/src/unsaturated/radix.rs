@@ -4,7 +4,7 @@ use dashu_int::ops::{BitTest, UnsignedAbs};
 use dashu_int::{IBig, UBig};
 use limbsmith_ir::{Layout, Limb, WordSize};
 
-use super::Obstacle;
+use super::{MAX_LIMBS, Obstacle};
 use crate::number::{ones, power_of_two};
 
 /// A tight limb of `u` bits may exceed `2^u` by `2^(u - SLACK_SHIFT)`, so that a small carry can end in it.
@@ -17,6 +17,8 @@ pub enum Spacing {
     Even,
     /// All limbs but the top one have the same width: 52, 52, 52, 52 and 48 for 256 bits in five.
     Uniform,
+    /// The top limb has this many bits, and the others, of which there must be one, share the rest evenly.
+    Top(usize),
 }
 
 /// A weight as a sum of `factor · 2^position(limb)`, without the factors that are zero.
@@ -31,9 +33,11 @@ pub struct Radix {
     pub word: WordSize,
     /// The number of limbs.
     pub count: usize,
-    /// The exponent `k` of the power of two that is nearest to the prime. The top limb ends there.
+    /// The bit at which the top limb ends: the prime's length, or one less if the prime is `2^k + c`.
     pub span: usize,
     spacing: Spacing,
+    /// The tight and the loose bound of each limb.
+    bounds: Vec<(u128, u128)>,
 }
 
 /// The exponent of the power of two that is nearest to `prime`, and the distance from it.
@@ -44,16 +48,48 @@ pub fn nearest_power(prime: &UBig) -> (usize, UBig) {
 }
 
 impl Radix {
-    /// `count` limbs, if each has a bit and a loose one fits in a word.
+    /// `count` limbs with Limbsmith's own bounds. A loose limb holds a difference of tight ones, with its offset.
     pub fn new(prime: &UBig, word: WordSize, count: usize, spacing: Spacing) -> Result<Self, Obstacle> {
-        let radix = Self { prime: prime.clone(), word, count, span: nearest_power(prime).0, spacing };
-        if count > radix.span || radix.position(count - 1) >= radix.span {
+        let radix = Self::unbounded(prime, word, count, nearest_power(prime).0, spacing)?;
+        let tight = |limb| (1u128 << radix.width(limb)) + (1 << radix.width(limb) >> SLACK_SHIFT);
+        let bounds = (0..count).map(|limb| [tight(limb), 2 * tight(limb) + radix.digit_bound(limb)]);
+        let bounds: Vec<_> = bounds.map(|pair| pair.map(UBig::from)).collect();
+        radix.with_bounds(&bounds)
+    }
+
+    /// `count` limbs that end at bit `span`, if each has a bit and is shorter than a word. Their bounds
+    /// come from [`Radix::with_bounds`].
+    pub fn unbounded(
+        prime: &UBig,
+        word: WordSize,
+        count: usize,
+        span: usize,
+        spacing: Spacing,
+    ) -> Result<Self, Obstacle> {
+        if !(1..=MAX_LIMBS).contains(&count) {
+            return Err(Obstacle::CountOutOfRange);
+        }
+        let radix = Self { prime: prime.clone(), word, count, span, spacing, bounds: Vec::new() };
+        if radix.position(count - 1) >= span || (0..count).any(|limb| radix.step(limb) == 0) {
             return Err(Obstacle::EmptyLimb);
         }
-        if radix.width(0) + 2 > word.bits() as usize {
+        if radix.width(0) >= word.bits() as usize {
             return Err(Obstacle::NoSpareBits);
         }
         Ok(radix)
+    }
+
+    /// Gives each limb its tight and its loose bound.
+    pub fn with_bounds(mut self, bounds: &[[UBig; 2]]) -> Result<Self, Obstacle> {
+        for (limb, [tight, loose]) in bounds.iter().enumerate() {
+            if *tight < ones(self.width(limb)) {
+                return Err(Obstacle::BoundTooLow);
+            }
+            let in_word = |bound| u128::try_from(bound).ok().filter(|&bound| bound <= self.word.max().into());
+            let pair = in_word(tight).zip(in_word(loose)).ok_or(Obstacle::NoSpareBits)?;
+            self.bounds.push(pair);
+        }
+        Ok(self)
     }
 
     /// The exponent of a column's weight. The columns of a product go on beyond the limbs.
@@ -61,6 +97,7 @@ impl Radix {
         match self.spacing {
             Spacing::Even => (self.span * column).div_ceil(self.count),
             Spacing::Uniform => self.span.div_ceil(self.count) * column,
+            Spacing::Top(bits) => ((self.span - bits) * column).div_ceil(self.count - 1),
         }
     }
 
@@ -76,13 +113,12 @@ impl Radix {
 
     /// The largest value of a limb of a tight element.
     pub fn tight(&self, limb: usize) -> u128 {
-        let unit = 1 << self.width(limb);
-        unit + (unit >> SLACK_SHIFT)
+        self.bounds[limb].0
     }
 
-    /// The largest value of a limb of a loose element: that of a difference of tight ones, with its offset.
+    /// The largest value of a limb of a loose element.
     pub fn loose(&self, limb: usize) -> u128 {
-        2 * self.tight(limb) + self.digit_bound(limb)
+        self.bounds[limb].1
     }
 
     /// A bound on a [digit](Self::digits) of any residue. Modulo `2^k + c`, the top one can exceed its width.
@@ -144,7 +180,7 @@ impl Radix {
             _ if self.count == 1 => format!("1 limb of {widest} bits"),
             _ if widest == top => format!("{} limbs of {widest} bits", self.count),
             Spacing::Even => format!("{} limbs of {widest} or {top} bits", self.count),
-            Spacing::Uniform => format!("{} limbs of {widest} bits (the top one of {top})", self.count),
+            _ => format!("{} limbs of {widest} bits (the top one of {top})", self.count),
         }
     }
 }
