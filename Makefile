@@ -4,6 +4,9 @@ CARGO_TARGET_DIR ?= $(CURDIR)/target
 LIMBSMITH := $(abspath $(CARGO_TARGET_DIR))/release/limbsmith
 VENV := target/python
 DEMO := target/demo
+# The executable acts as fiat-crypto's programs under these names.
+FIAT_NAMES := fiat_crypto fiat-crypto unsaturated_solinas word_by_word_montgomery saturated_solinas \
+	solinas_reduction dettman_multiplication base_conversion
 LAKE := scripts/lake.sh
 # Where rustup puts a toolchain that was missing.
 export PATH := $(PATH):$(or $(CARGO_HOME),$(HOME)/.cargo)/bin
@@ -28,6 +31,7 @@ $(VENV)/installed: tests/requirements.txt | test-tools
 
 binary: build-tools
 	cargo build --release --locked --package limbsmith
+	@for name in $(FIAT_NAMES); do ln -sf limbsmith "$(CARGO_TARGET_DIR)/release/$$name" || exit; done
 
 proofs: build-tools
 	$(LAKE) build --wfail
@@ -61,7 +65,7 @@ test-full: test
 
 dist: build-tools
 	@scripts/install.sh dist
-	python3 scripts/dist.py
+	python3 scripts/dist.py $(FIAT_NAMES)
 
 bench: binary
 	@scripts/install.sh bench

@@ -1,4 +1,7 @@
-"""Packs an executable that needs only the system's C library, with the licences of all that is in it."""
+"""Packs an executable that needs only the system's C library, with the licences of all that is in it.
+
+The arguments are further names for the executable, which become links.
+"""
 
 import json
 import platform
@@ -107,6 +110,8 @@ def main() -> None:
         copy_licences(folder / "third-party")
         for file in [executable, *ROOT.glob("README.md"), *ROOT.glob("LICENSE-*")]:
             shutil.copy(file, folder)
+        for link in sys.argv[1:]:
+            (folder / link).symlink_to(executable.name)
         for subfolder in ["docs", "examples"]:
             shutil.copytree(ROOT / subfolder, folder / subfolder)
         for command, path in SHARED_FILES.items():

@@ -83,18 +83,6 @@ impl Destination {
     pub(crate) fn paths(&self) -> impl Iterator<Item = PathBuf> {
         self.names.iter().map(|name| self.folder.join(name))
     }
-
-    /// A complete copy of `file` under a temporary name, which vanishes if it is dropped.
-    fn stage(&self, file: &File) -> io::Result<TempPath> {
-        // The umask narrows the mode, as for any new file.
-        let mode = Permissions::from_mode(0o666);
-        let mut temporary =
-            tempfile::Builder::new().prefix(".limbsmith-").permissions(mode).tempfile_in(&self.folder)?;
-        temporary.as_file_mut().write_all(file.text.as_bytes())?;
-        temporary.as_file().sync_data()?;
-        // Closing it keeps a large project within the limit on open files.
-        Ok(temporary.into_temp_path())
-    }
 }
 
 /// The files of one field, and where they go.
@@ -135,8 +123,10 @@ fn apply(batches: &[Batch], differences: &[Vec<(PathBuf, Difference)>]) -> Resul
                 fs::create_dir_all(folder).map_err(failure("create the folder", folder))?;
             }
             let file = files.iter().find(|file| destination.path(file) == *path);
-            let temporary =
-                file.map(|file| destination.stage(file)).transpose().map_err(failure("write", path))?;
+            let temporary = file
+                .map(|file| stage(&destination.folder, &file.text))
+                .transpose()
+                .map_err(failure("write", path))?;
             staged.push((path, *difference, temporary));
         }
     }
@@ -151,7 +141,19 @@ fn apply(batches: &[Batch], differences: &[Vec<(PathBuf, Difference)>]) -> Resul
     Ok(())
 }
 
-fn failure(action: &str, path: &Path) -> impl FnOnce(io::Error) -> Error {
+/// A complete copy of `text` under a temporary name in `folder`, which vanishes if it is dropped.
+pub(crate) fn stage(folder: &Path, text: &str) -> io::Result<TempPath> {
+    // The umask narrows the mode, as for any new file.
+    let mode = Permissions::from_mode(0o666);
+    let mut temporary =
+        tempfile::Builder::new().prefix(".limbsmith-").permissions(mode).tempfile_in(folder)?;
+    temporary.as_file_mut().write_all(text.as_bytes())?;
+    temporary.as_file().sync_data()?;
+    // Closing it keeps a large project within the limit on open files.
+    Ok(temporary.into_temp_path())
+}
+
+pub(crate) fn failure(action: &str, path: &Path) -> impl FnOnce(io::Error) -> Error {
     move |cause| Error::input(format!("cannot {action} {}: {cause}", path.display()))
 }
 

@@ -27,10 +27,15 @@ impl Error {
     }
 
     /// A stage of the pipeline failed on a request that it should handle.
-    pub(crate) fn unproved(message: String, cause: impl fmt::Display) -> Self {
+    pub(crate) fn fault(message: String, cause: impl fmt::Display) -> Self {
         Self { kind: ErrorKind::Unproved, message, lines: Vec::new() }
             .detail(cause.to_string())
             .note("this is a fault in Limbsmith; no code was written")
+    }
+
+    /// A [`fault`](Self::fault) in a field, where other options may avoid it.
+    pub(crate) fn unproved(message: String, cause: impl fmt::Display) -> Self {
+        Self::fault(message, cause)
             .help("report it with the command that you ran; another --repr, or --target portable, may work")
     }
 

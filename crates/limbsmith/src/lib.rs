@@ -14,6 +14,8 @@
 mod bench;
 mod destination;
 mod error;
+#[doc(hidden)]
+pub mod fiat;
 mod field;
 mod options;
 mod output;
@@ -21,6 +23,7 @@ mod parallel;
 mod prime;
 mod project;
 mod signals;
+mod suggest;
 
 pub use bench::{Timing, bench};
 pub use destination::{Destination, Difference};

@@ -5,7 +5,7 @@
 //!
 //! Start at [`Prime::from_str`].
 
-mod expression;
+pub(crate) mod expression;
 mod names;
 mod notation;
 mod paste;
@@ -21,7 +21,7 @@ use crate::{Error, Name};
 pub use names::{NamedPrime, named_primes};
 
 /// The size of the largest prime.
-const MAX_BITS: usize = 1024;
+pub(crate) const MAX_BITS: usize = 1024;
 /// The length of the longest text.
 const MAX_CHARACTERS: usize = 4096;
 

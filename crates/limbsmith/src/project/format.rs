@@ -14,6 +14,7 @@ use toml::de::{DeTable, DeValue};
 
 use super::source::Source;
 use crate::options::spelling;
+use crate::suggest::nearest;
 use crate::{BadName, Error, Name, Options, Prime};
 
 /// The newest version of the format.
@@ -219,18 +220,6 @@ fn string_or_integer(value: &DeValue) -> Option<String> {
 fn wrong_type(value: &DeValue, wanted: &str) -> Error {
     let article = if value.is_integer() || value.is_array() { "an" } else { "a" };
     Error::input(format!("expected {wanted}, and found {article} {}", value.type_str()))
-}
-
-/// The word of `known` that `text` is a misspelling, a shortening or a longer form of.
-fn nearest<'a>(text: &str, known: &[&'a str]) -> Option<&'a str> {
-    let text = text.trim_start_matches('-').to_lowercase();
-    let distance = |word: &str| {
-        let extends = text.len().min(word.len()) >= 2 && (text.starts_with(word) || word.starts_with(&text));
-        strsim::damerau_levenshtein(&text, word).min(if extends { 1 } else { usize::MAX })
-    };
-    let close =
-        known.iter().copied().filter(|word| distance(word) <= word.len().div_ceil(3).min(word.len() - 1));
-    close.min_by_key(|word| distance(word))
 }
 
 fn list(words: &[&str]) -> String {

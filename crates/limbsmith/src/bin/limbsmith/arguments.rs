@@ -8,12 +8,15 @@ use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueHint};
 use clap_complete::Shell;
 use limbsmith::{Error, Language, Name, Options, Prime, Representation, Target, WordSize};
 
+use crate::fiat;
+
 pub const EXAMPLES: &str = "Examples:
   limbsmith gen p256
   limbsmith gen '2^255 - 19' --name fe -o src/field
   limbsmith gen --check
   limbsmith explain secp256k1
-  limbsmith bench BLS12-381";
+  limbsmith bench BLS12-381
+  limbsmith fiat unsaturated-solinas 25519 64 '(auto)' '2^255 - 19'";
 
 /// The options of `gen` that are not about one field.
 const PROJECT_OPTIONS: [&str; 3] = ["project", "check", "json"];
@@ -33,7 +36,8 @@ impl Arguments {
     /// Parses the command line, and exits if it is wrong or asks for help.
     pub fn read() -> Self {
         let mut command = Self::command();
-        let matches = command.get_matches_mut();
+        let matches = command.try_get_matches_from_mut(fiat::command_line());
+        let matches = matches.unwrap_or_else(|error| fiat::explain(error).exit());
         if let Some(given) = matches.subcommand_matches("gen").filter(|given| !given.contains_id("prime")) {
             let generate = command.find_subcommand_mut("gen").expect("it was just parsed");
             let stray = generate.get_arguments().find_map(|argument| {
@@ -62,6 +66,10 @@ pub enum Command {
     Explain(CodeArguments),
     /// Generate a field, prove it, and count the cycles of its machine code.
     Bench(FieldArguments),
+    /// Take fiat-crypto's command line, and print proved functions with its names, types and layouts.
+    #[command(subcommand, subcommand_value_name = "STRATEGY", subcommand_help_heading = "Strategies")]
+    #[command(version, propagate_version = true, disable_help_subcommand = true, after_help = fiat::EXAMPLES)]
+    Fiat(Box<limbsmith::fiat::Strategy>),
     /// List the primes that are known by name.
     Primes,
     /// Print a script that makes a shell complete these commands.

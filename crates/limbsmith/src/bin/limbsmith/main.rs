@@ -3,6 +3,7 @@
 mod arguments;
 mod commands;
 mod explain;
+mod fiat;
 mod generate;
 mod manual;
 mod tally;
@@ -35,6 +36,7 @@ fn main() -> ExitCode {
         Command::Gen(arguments) => generate::generate(&arguments),
         Command::Explain(arguments) => explain::explain(&arguments),
         Command::Bench(arguments) => commands::bench(&arguments),
+        Command::Fiat(strategy) => fiat::run(&strategy, json),
         Command::Primes => Ok(commands::primes()),
         Command::Completions { shell } => Ok(manual::completions(shell)),
         Command::Manual => Ok(manual::page()),
@@ -44,8 +46,9 @@ fn main() -> ExitCode {
         Err(error) if error.kind() == ErrorKind::Input => return fail(Status::BadInput, error),
         Err(error) => return fail(Status::Unproved, error),
     };
-    let output = if json { format!("{:#}", report.json) } else { report.lines.join("\n") };
-    match (writeln!(io::stdout(), "{output}"), report.refutation) {
+    let lines = if json { vec![format!("{:#}", report.json)] } else { report.lines };
+    let output: String = lines.into_iter().map(|line| line + "\n").collect();
+    match (io::stdout().write_all(output.as_bytes()), report.refutation) {
         (Err(error), _) if error.kind() != io::ErrorKind::BrokenPipe => {
             fail(Status::BadInput, format!("cannot print the result: {error}"))
         }
