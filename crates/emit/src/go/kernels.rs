@@ -302,7 +302,7 @@ enum Sign {
 }
 
 /// The index of each of `count` bytes at `offset`, and how many bits up it lies in their integer.
-fn byte_places(offset: usize, count: usize, order: ByteOrder) -> impl Iterator<Item = (usize, usize)> {
+pub fn byte_places(offset: usize, count: usize, order: ByteOrder) -> impl Iterator<Item = (usize, usize)> {
     (0..count).map(move |rank| match order {
         ByteOrder::Little => (offset + rank, 8 * rank),
         ByteOrder::Big => (offset + count - 1 - rank, 8 * rank),

@@ -6,7 +6,7 @@
 //! Start at [`field`].
 
 mod api;
-mod kernels;
+pub mod kernels;
 
 use limbsmith_checker::ProvedField;
 
@@ -15,7 +15,7 @@ use crate::name::camel_case;
 use crate::vectors::Vectors;
 use crate::{Error, File, MARKER, Name, Options};
 
-const KEYWORDS: &str = "break case chan const continue default defer else fallthrough for func go goto if \
+pub const KEYWORDS: &str = "break case chan const continue default defer else fallthrough for func go goto if \
     import interface map package range return select struct switch type var";
 
 /// Package names that Go's tools treat specially.

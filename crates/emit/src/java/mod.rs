@@ -8,7 +8,7 @@
 mod api;
 mod body;
 mod primitive;
-mod split;
+pub mod split;
 mod test_class;
 
 use limbsmith_checker::ProvedField;
@@ -21,7 +21,7 @@ use crate::name::{camel_case, pascal_case};
 use crate::{Error, File, MARKER, Name, Options};
 
 /// The words that cannot be identifiers.
-const KEYWORDS: &str = "abstract assert boolean break byte case catch char class const continue default do \
+pub const KEYWORDS: &str = "abstract assert boolean break byte case catch char class const continue default do \
     double else enum extends false final finally float for goto if implements import instanceof int interface \
     long native new null package private protected public return short static strictfp super switch \
     synchronized this throw throws transient true try void volatile while";

@@ -13,7 +13,7 @@ use super::primitive;
 use crate::comment::Block;
 
 /// The most bytecode that a method may have, with the primitives that it inlines.
-const LIMIT: usize = 7900;
+pub const LIMIT: usize = 7900;
 
 /// The most bytecode that it takes to move a variable to or from the array.
 const TRANSFER_SIZE: usize = 12;
@@ -36,7 +36,7 @@ impl Statement {
     }
 
     /// A bound on its bytecode. A name or a number takes at most four bytes, an operator or a cast one, and `~` four.
-    fn size(&self) -> usize {
+    pub fn size(&self) -> usize {
         let token_size = |token| match primitive::ALL.iter().find(|primitive| primitive.name == token) {
             Some(primitive) => 3 + primitive.inlined_size,
             None if token == "int" || token == "long" => 1,

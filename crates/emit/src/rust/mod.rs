@@ -28,7 +28,7 @@ const TESTS: &str = "tests/vectors.rs";
 /// rustfmt's `max_width`.
 const LINE_WIDTH: usize = 100;
 
-const KEYWORDS: &str = "abstract as async await become box break const continue crate do dyn else enum extern \
+pub const KEYWORDS: &str = "abstract as async await become box break const continue crate do dyn else enum extern \
     false final fn for gen if impl in let loop macro match mod move mut override priv pub ref return self \
     static struct super trait true try type typeof unsafe unsized use virtual where while yield";
 

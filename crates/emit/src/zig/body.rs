@@ -16,7 +16,7 @@ use crate::kernels::Kernels;
 use crate::liveness::Liveness;
 
 /// Keywords, built-in names and the file's own declarations. Zig lets nothing shadow them.
-const RESERVED: &str = "addrspace align allowzero and anyframe anytype asm async await break callconv catch \
+pub const RESERVED: &str = "addrspace align allowzero and anyframe anytype asm async await break callconv catch \
     comptime const continue defer else enum errdefer error export extern fn for if inline linksection noalias \
     noinline nosuspend opaque or orelse packed pub resume return struct suspend switch test threadlocal try \
     union unreachable var volatile while \

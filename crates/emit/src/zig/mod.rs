@@ -7,7 +7,7 @@
 //! Start at [`field`].
 
 mod api;
-mod body;
+pub mod body;
 mod test_file;
 
 use limbsmith_checker::ProvedField;
