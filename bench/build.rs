@@ -51,6 +51,8 @@ fn main() {
         .warnings(false)
         .compile("secp256k1_field");
 
+    println!("cargo::rustc-env=FIAT_CRYPTO_SOURCE={}", source_of("fiat-crypto").display());
+
     // The static libcrypto keeps the internal symbols that the shared one hides.
     println!("cargo::rustc-link-lib=static:-bundle=crypto");
     println!("cargo::rustc-link-lib=gmp");

@@ -9,6 +9,8 @@ use num_bigint::BigUint;
 /// pointer with no wrapper, as the C calling convention ignores arguments that a function does not take.
 pub type Function = unsafe extern "C" fn(z: *mut u64, x: *const u64, y: *const u64, modulus: *const Modulus);
 
+const ROUNDS: usize = 1001;
+
 /// How many independent chains the throughput is measured on.
 const CHAINS: usize = 8;
 
@@ -49,6 +51,15 @@ impl Modulus {
         }
     }
 
+    pub fn bits(&self) -> usize {
+        self.value().bits() as usize
+    }
+
+    /// Where each of `count` limbs starts, and the top one ends, if they share the prime's length evenly.
+    fn shares(&self, count: usize) -> Vec<usize> {
+        (0..=count).map(|index| (self.bits() * index).div_ceil(count)).collect()
+    }
+
     fn value(&self) -> BigUint {
         self.limbs.join(64)
     }
@@ -59,6 +70,8 @@ impl Modulus {
 pub enum Storage {
     /// In limbs of this many bits.
     Radix(usize),
+    /// In limbs that share the prime's length evenly.
+    Shared { limbs: usize },
     /// In full limbs, with Montgomery's factor.
     Montgomery,
     /// In a form that only its own functions know.
@@ -88,6 +101,17 @@ pub struct Contender {
     pub square: Function,
 }
 
+/// The cycles of each contender for one call, all timed in the same rounds.
+pub fn cycles(
+    contenders: &[Contender],
+    modulus: &Modulus,
+    measurement: Measurement,
+) -> crate::Result<Vec<f64>> {
+    let cases = contenders.iter().map(|contender| contender.case(modulus, measurement));
+    let costs = limbsmith_measure::measure(&mut cases.collect::<Result<Vec<_>, _>>()?, ROUNDS)?;
+    Ok(costs.iter().map(|cost| cost.quartile).collect())
+}
+
 /// `x = function(x, y)`.
 fn apply(function: Function, x: &mut Limbs, y: &Limbs, modulus: &Modulus) {
     let x = x.0.as_mut_ptr();
@@ -97,7 +121,7 @@ fn apply(function: Function, x: &mut Limbs, y: &Limbs, modulus: &Modulus) {
 
 impl Contender {
     /// The work to time, once a chain of the contender's results has been checked.
-    pub fn case<'a>(&self, modulus: &'a Modulus, measurement: Measurement) -> Result<Case<'a>, String> {
+    fn case<'a>(&self, modulus: &'a Modulus, measurement: Measurement) -> Result<Case<'a>, String> {
         let function = if measurement.squares { self.square } else { self.mul };
         let mut rng = fastrand::Rng::with_seed(1);
         let mut random = || Limbs(std::array::from_fn(|_| rng.u64(..))).join(64) % modulus.value();
@@ -126,6 +150,13 @@ impl Contender {
     fn encode(&self, value: &BigUint, modulus: &Modulus) -> Limbs {
         match self.storage {
             Storage::Radix(bits) => Limbs::split(value, bits),
+            Storage::Shared { limbs } => {
+                let mut element = Limbs::default();
+                for (limb, span) in element.0.iter_mut().zip(modulus.shares(limbs).windows(2)) {
+                    *limb = Limbs::split(&(value >> span[0]), span[1] - span[0]).0[0];
+                }
+                element
+            }
             Storage::Montgomery => Limbs::split(&((value << (64 * modulus.len)) % modulus.value()), 64),
             Storage::Opaque { from_bytes, .. } => convert(from_bytes, &Limbs::split(value, 64), modulus),
         }
@@ -136,6 +167,10 @@ impl Contender {
         let prime = &modulus.value();
         match self.storage {
             Storage::Radix(bits) => element.join(bits) % prime == *value,
+            Storage::Shared { limbs } => {
+                let terms = element.0.iter().zip(modulus.shares(limbs));
+                terms.map(|(&limb, shift)| BigUint::from(limb) << shift).sum::<BigUint>() % prime == *value
+            }
             Storage::Montgomery => element.join(64) % prime == (value << (64 * modulus.len)) % prime,
             Storage::Opaque { to_bytes, .. } => convert(to_bytes, element, modulus).join(64) == *value,
         }
