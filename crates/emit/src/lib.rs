@@ -9,6 +9,7 @@
 mod c;
 mod comment;
 mod common;
+mod double;
 pub mod fiat;
 mod gas;
 mod go;

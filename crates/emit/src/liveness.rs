@@ -68,7 +68,7 @@ impl<'a> Liveness<'a> {
     }
 }
 
-fn operands(op: &Op) -> Vec<Operand> {
+pub fn operands(op: &Op) -> Vec<Operand> {
     match *op {
         Op::Load { .. } | Op::LoadBytes { .. } | Op::Condition { .. } | Op::Call { .. } | Op::Comment(_) => {
             vec![]

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::style::Style;
 use super::syntax::{list, subscripted};
-use super::tree::{Expr, File, Function, Param, Place, Primitive, Statement, Variable};
+use super::tree::{Expr, File, Function, Operator, Param, Place, Primitive, Statement, Variable};
 
 pub fn print(style: &Style, file: &File) -> String {
     file.functions
@@ -126,6 +126,12 @@ impl Printer<'_> {
         }
     }
 
+    /// A chain of subtractions has a signed type. Only operands that leave room for the sign come here.
+    fn difference(&self, expr: &Expr) -> String {
+        let Expr::Binary(Operator::Sub, left, right) = expr else { return self.argument(expr) };
+        node(&format!("i{}", expr.width()), &[], r#""-""#, [self.difference(left), self.argument(right)])
+    }
+
     fn bare(&self, names: &[String], expr: &Expr) -> String {
         let leaf = |text: String| ("=", vec![quoted(&text)]);
         let (operation, mut arguments) = match expr {
@@ -136,6 +142,7 @@ impl Printer<'_> {
             Expr::Read(place) => leaf(target(place)),
             Expr::Not(inner) => ("~", vec![self.argument(inner)]),
             Expr::Cast(_, inner) | Expr::Barrier(inner) => ("static_cast", vec![self.argument(inner)]),
+            Expr::Binary(Operator::Sub, ..) => ("static_cast", vec![self.difference(expr)]),
             Expr::Binary(operator, left, right) => {
                 let right = match **right {
                     Expr::Constant(count, _) if operator.is_shift() => quoted(&count.to_string()),

@@ -13,10 +13,11 @@ use limbsmith_ir::kernel::{Access, Bit, Buffer, Logic, Op, Operand, Word};
 use limbsmith_ir::{ByteOrder, Layout};
 
 use super::style::Style;
-use super::tree::{BYTE, Expr, Function, Operator, Param, Statement, Variable, ones};
+use super::tree::{BYTE, Expr, Function, Operator, Param, Statement, Variable, drop_unread, ones};
 use super::words::Builder;
 use super::{Error, Language, comments};
 use crate::common::{Identifiers, Scope};
+use crate::double::{Double, Doubles, Term};
 use crate::liveness::Liveness;
 
 const C_KEYWORDS: &str = "asm auto break case char const continue default do double else enum extern float for \
@@ -68,14 +69,22 @@ pub fn function(style: &Style, layout: &Layout, proved: &Proved, scope: Scope) -
         }
     };
     let params: Vec<Param> = operation.params(layout).into_iter().enumerate().map(declare).collect();
-    let builder = Builder::new(style, style.plan(operation), names.scope.clone());
+    let plan = style.plan(operation, layout);
+    let builder = Builder::new(style, plan, names.scope.clone());
     let mut lowering =
         Lowering { style, live: &live, names: &names, params: &params, bits: HashMap::new(), builder };
-    live.steps
-        .iter()
-        .try_for_each(|op| lowering.step(op))
-        .ok_or_else(|| Error::Kernel(kernel.name.clone()))?;
-    let Builder { body, has_barrier, .. } = lowering.builder;
+    let (doubles, mut steps) = (Doubles::new(&live), live.steps.iter().peekable());
+    while let Some(op) = steps.next() {
+        match steps.peek().filter(|_| plan.keeps_wide).and_then(|next| doubles.fuse(op, next)) {
+            Some(double) => {
+                steps.next();
+                lowering.double(double);
+            }
+            None => lowering.step(op).ok_or_else(|| Error::Kernel(kernel.name.clone()))?,
+        }
+    }
+    let Builder { mut body, has_barrier, .. } = lowering.builder;
+    drop_unread(&mut body);
 
     let name = style.function_name(&operation.name(), style.options.all_static);
     Ok(Function {
@@ -146,16 +155,16 @@ impl<'a> Lowering<'a> {
                 self.builder.multiply([self.result(low), self.result(high)], factors, addends);
             }
             Op::ShiftLeft { dst, a, bits } => {
-                let value = self.shifted_left(a, bits);
-                self.define(dst, value, bits == top);
+                let word = self.factor(a);
+                self.define(dst, self.shifted_left(word, bits), bits == top);
             }
             Op::ShiftRight { dst, a, bits } => {
                 let value = self.factor(a) >> u64::from(bits);
                 self.define(dst, value, bits == top);
             }
             Op::Funnel { dst, low, high, bits } => {
-                let value = (self.factor(low) >> u64::from(bits)) | self.shifted_left(high, width - bits);
-                self.define(dst, value, false);
+                let (low, high) = (self.factor(low), self.factor(high));
+                self.define(dst, self.funnel(low, high, bits), false);
             }
             Op::Logic { dst, op, a, b } => {
                 let is_one_bit =
@@ -177,6 +186,9 @@ impl<'a> Lowering<'a> {
                 self.builder.select(&names.words[dst.0], &self.bits[&cond], choices);
             }
             Op::TestBit { dst, a, index } => self.define_bit(dst, (self.term(a) >> u64::from(index)) & 1),
+            Op::IsZero { dst, a } if self.style.language == Language::Json => {
+                self.carrying(Operator::Sub, (None, Some(dst)), [a, Operand::Const(1)], None);
+            }
             Op::IsZero { dst, a } => {
                 // The top bit of `a - 1` is set and that of `a` is clear only if `a` is 0.
                 let less_one = self.builder.hidden(self.term(a) - 1);
@@ -210,10 +222,34 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    /// In JSON the truncation is spelt out, which is how CryptOpt recognises a shift of two words.
-    fn shifted_left(&mut self, a: Operand, bits: u32) -> Expr {
-        let shifted = self.factor(a) << u64::from(bits);
-        if self.style.language == Language::Json { shifted & ones(self.style.word) } else { shifted }
+    fn double(&mut self, Double { low, high, left, right, subtracts }: Double) {
+        let width = self.style.word;
+        let [left, right] = [left, right].map(|term| match term {
+            Term::Pair { low, high } => self.builder.join(self.term(low), self.term(high)),
+            Term::Product(a, b) => self.factor(a).cast(2 * width) * self.factor(b).cast(2 * width),
+        });
+        let total = if subtracts { left - right } else { left + right };
+        self.builder.split(self.result(low), &self.names.words[high.0], width, total);
+    }
+
+    /// In JSON the result has to fit a word, so the bits that would leave it are cleared first.
+    fn shifted_left(&self, word: Expr, bits: u32) -> Expr {
+        let is_json = self.style.language == Language::Json;
+        (if is_json { word & ones(self.style.word - bits) } else { word }) << u64::from(bits)
+    }
+
+    fn funnel(&self, low: Expr, high: Expr, bits: u32) -> Expr {
+        let width = self.style.word;
+        if let Some(whole) = self.builder.whole(&low, &high) {
+            return (whole >> u64::from(bits)).cast(width);
+        }
+        let top = if self.style.language == Language::Json && self.style.has_wide() {
+            // CryptOpt makes one instruction of this shape.
+            ((high.cast(2 * width) << u64::from(width - bits)) & ones(width)).cast(width)
+        } else {
+            self.shifted_left(high, width - bits)
+        };
+        (low >> u64::from(bits)) | top
     }
 
     /// The low byte of `word`, where no cast to or from a byte sees to that.

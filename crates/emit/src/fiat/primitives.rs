@@ -8,7 +8,7 @@ use dashu_int::ops::BitTest;
 use limbsmith_checker::fiat::Library;
 use limbsmith_ir::fiat::Operation;
 
-use super::style::{Plan, Style};
+use super::style::{Method, Plan, Style};
 use super::tree::{Expr, Function, Operator, Param, Primitive, Statement, Variable, Width, ones};
 use super::words::Builder;
 use super::{Language, comments};
@@ -69,7 +69,10 @@ fn define(style: &Style, primitive: Primitive, width: Width, mut scope: Scope) -
     let input = |index: usize| params[outputs.len() + index].read(0).cast(style.word);
 
     let [low, high, bit] = ["low", "high", "bit"].map(|name| scope.claim(name));
-    let mut builder = Builder::new(style, Plan::uniform(style.direct(), false), scope);
+    // No sum of words fits a word, so without wide integers JSON can only restate its own operation.
+    let is_restated = style.language == Language::Json && !style.has_wide();
+    let method = if is_restated { Method::Primitive } else { style.direct() };
+    let mut builder = Builder::new(style, Plan::uniform(method, false), scope);
     let (both, operator) = ([Some(&*low), Some(&*high)], operator(primitive));
     match primitive {
         Primitive::Mulx => builder.multiply(both, [input(0), input(1)], Vec::new()),

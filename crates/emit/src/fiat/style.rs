@@ -1,7 +1,7 @@
 //! What the flags come to: names, the widths of bits and bytes, and how each kind of step is computed.
 
-use limbsmith_ir::WordSize;
 use limbsmith_ir::fiat::{Operation, Type};
+use limbsmith_ir::{Layout, WordSize};
 
 use super::case::respell;
 use super::tree::{BIT, BYTE, Primitive, Width};
@@ -28,11 +28,13 @@ pub struct Plan {
     pub mul: Method,
     /// Whether choices call `cmovznz`. If not, they use masks.
     pub calls_cmovznz: bool,
+    /// Whether sums of two words are kept in wide integers.
+    pub keeps_wide: bool,
 }
 
 impl Plan {
     pub fn uniform(method: Method, calls_cmovznz: bool) -> Self {
-        Self { add: method, sub: method, mul: method, calls_cmovznz }
+        Self { add: method, sub: method, mul: method, calls_cmovznz, keeps_wide: false }
     }
 }
 
@@ -220,7 +222,21 @@ impl<'a> Style<'a> {
         all.strip_suffix(&[Cmovznz]).filter(|_| self.options.no_select).unwrap_or(all)
     }
 
-    pub fn plan(&self, operation: &Operation) -> Plan {
+    pub fn plan(&self, operation: &Operation, layout: &Layout) -> Plan {
+        let plan = self.methods(operation);
+        // Unsaturated products are sums of two words. LLVM does as well without, where a word fills a register.
+        let gains = match self.language {
+            Language::C | Language::Go => true,
+            Language::Rust | Language::Zig => self.word == 32,
+            Language::Java | Language::Json => false,
+        };
+        if gains && self.has_wide() && layout.loose_max.is_some() {
+            return Plan { mul: Method::Wide, keeps_wide: true, ..plan };
+        }
+        plan
+    }
+
+    fn methods(&self, operation: &Operation) -> Plan {
         let is_supplied =
             |primitive| self.options.no_primitives && self.customary(operation).contains(&primitive);
         let supplied = |primitive| if is_supplied(primitive) { Method::Primitive } else { self.direct() };
@@ -235,6 +251,7 @@ impl<'a> Style<'a> {
                 sub: supplied(Primitive::Subborrowx),
                 mul: supplied(Primitive::Mulx),
                 calls_cmovznz,
+                keeps_wide: false,
             },
             // Java's primitives box their results, which branches on them.
             Language::Java => Plan::uniform(self.direct(), false),

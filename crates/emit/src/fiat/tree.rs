@@ -3,6 +3,7 @@
 //! All integers are unsigned and all arithmetic wraps. Both operands of an operator have the width of its
 //! result, which is a word or two.
 
+use std::collections::HashSet;
 use std::ops;
 
 use limbsmith_ir::fiat::Type;
@@ -87,6 +88,15 @@ impl Expr {
             Self::Variable(variable) | Self::Read(Place { param: variable, .. }) => variable.width,
             Self::Constant(_, width) | Self::Cast(width, _) => *width,
             Self::Binary(_, inner, _) | Self::Not(inner) | Self::Barrier(inner) => inner.width(),
+        }
+    }
+
+    fn note_variables(&self, names: &mut HashSet<String>) {
+        match self {
+            Self::Variable(variable) => _ = names.insert(variable.name.clone()),
+            Self::Constant(..) | Self::Read(_) => {}
+            Self::Binary(_, left, right) => [left, right].iter().for_each(|side| side.note_variables(names)),
+            Self::Not(inner) | Self::Cast(_, inner) | Self::Barrier(inner) => inner.note_variables(names),
         }
     }
 
@@ -193,6 +203,23 @@ pub enum Statement {
     Primitive(Primitive, Vec<Output>, Vec<Expr>),
     Helper(Helper, [Output; 2], Vec<Expr>),
     Comment(String),
+}
+
+/// Drops the variables that nothing reads, such as the halves of a wide one that is only used whole.
+pub fn drop_unread(body: &mut Vec<Statement>) {
+    let mut read = HashSet::new();
+    for statement in body.iter() {
+        match statement {
+            Statement::Let(_, value) | Statement::Store(_, value) => value.note_variables(&mut read),
+            Statement::Primitive(_, _, inputs) | Statement::Helper(_, _, inputs) => {
+                inputs.iter().for_each(|input| input.note_variables(&mut read));
+            }
+            Statement::Comment(_) => {}
+        }
+    }
+    body.retain(
+        |statement| !matches!(statement, Statement::Let(variable, _) if !read.contains(&variable.name)),
+    );
 }
 
 pub struct Param {

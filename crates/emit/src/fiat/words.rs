@@ -17,11 +17,14 @@ pub struct Builder<'a> {
     pub has_barrier: bool,
     /// The mask of each bit that has one, by the bit's name.
     masks: HashMap<String, Expr>,
+    /// The wide variable that each low and high word were split from, by their names.
+    wholes: HashMap<[String; 2], Expr>,
 }
 
 impl<'a> Builder<'a> {
     pub fn new(style: &'a Style, plan: Plan, scope: Scope) -> Self {
-        Self { style, plan, scope, body: Vec::new(), has_barrier: false, masks: HashMap::new() }
+        let (masks, wholes) = Default::default();
+        Self { style, plan, scope, body: Vec::new(), has_barrier: false, masks, wholes }
     }
 
     pub fn constant(&self, value: u64) -> Expr {
@@ -53,6 +56,11 @@ impl<'a> Builder<'a> {
     pub fn hidden(&mut self, value: Expr) -> Expr {
         self.has_barrier |= self.style.has_barrier();
         if self.style.has_barrier() { Expr::Barrier(Box::new(value)) } else { value }
+    }
+
+    /// Whether a sum or a product that could wrap has to be a call. In JSON, an operator's result fits its type.
+    fn must_fit(&self) -> bool {
+        self.style.language == Language::Json
     }
 
     /// The two results of a call. At least one has a name, and the second has `width` bits.
@@ -88,7 +96,7 @@ impl<'a> Builder<'a> {
             a.apply(operator, b).apply(operator, flag_in)
         };
         match (method, flag) {
-            (Method::Helper | Method::Primitive, _) if flag.is_some() || ends_chain => {
+            (Method::Helper | Method::Primitive, _) if flag.is_some() || ends_chain || self.must_fit() => {
                 let (width_in, width_out) = match (method, language) {
                     (Method::Helper, _) | (_, Language::Go) => (width, width),
                     _ => (self.style.flag_in(), self.style.flag_out(width)),
@@ -122,12 +130,30 @@ impl<'a> Builder<'a> {
     }
 
     /// Defines `low` as the low word of a wide `value`, and `high` as its bits from `place` up.
-    fn split(&mut self, low: Option<&str>, high: &str, place: u32, value: Expr) -> Variable {
+    pub fn split(&mut self, low: Option<&str>, high: &str, place: u32, value: Expr) -> Variable {
         let wide = self.temporary(low.unwrap_or(high), "wide", value);
         if let Some(low) = low {
             self.define(low, wide.clone().cast(self.style.word));
+            if place == self.style.word {
+                self.wholes.insert([low, high].map(String::from), wide.clone());
+            }
         }
         self.define(high, (wide >> u64::from(place)).cast(self.style.word))
+    }
+
+    /// The wide variable that `low` and `high` were split from, if there is one.
+    pub fn whole(&self, low: &Expr, high: &Expr) -> Option<Expr> {
+        let (Expr::Variable(low), Expr::Variable(high)) = (low, high) else { return None };
+        self.wholes.get(&[low.name.clone(), high.name.clone()]).cloned()
+    }
+
+    /// The wide integer that has these words.
+    pub fn join(&self, low: Expr, high: Expr) -> Expr {
+        let width = self.style.word;
+        self.whole(&low, &high).unwrap_or_else(|| match high {
+            Expr::Constant(0, _) => low.cast(2 * width),
+            _ => (high.cast(2 * width) << u64::from(width)) | low.cast(2 * width),
+        })
     }
 
     /// Multiplies, and adds at most two words.
@@ -138,32 +164,33 @@ impl<'a> Builder<'a> {
             addends.iter().fold(product, |sum, addend| sum + addend.clone().cast(width))
         };
         let padded = [0, 1].map(|index| addends.get(index).cloned().unwrap_or(self.constant(0)));
-        let Some(high) = high else {
-            low.map(|low| self.define(low, total(width)));
-            return;
-        };
-        match self.plan.mul {
-            Method::Helper => {
+        match (self.plan.mul, high) {
+            (Method::Primitive, _) if high.is_some() || self.must_fit() => {
+                self.call_mulx([low, high], [a, b], addends);
+            }
+            (Method::Helper, Some(high)) => {
                 let outputs = self.outputs([low, Some(high)], width);
                 self.body.push(Statement::Helper(Helper::MulAdd, outputs, [[a, b], padded].concat()));
             }
-            Method::Primitive => self.call_mulx(low, high, [a, b], addends),
-            Method::Wide => _ = self.split(low, high, width, total(2 * width)),
-            Method::Narrow => self.multiply_halves(low, high, [a, b], &addends),
+            (Method::Wide, Some(high)) => _ = self.split(low, high, width, total(2 * width)),
+            (_, Some(high)) => self.multiply_halves(low, high, [a, b], &addends),
+            (_, None) => _ = low.map(|low| self.define(low, total(width))),
         }
     }
 
-    fn call_mulx(&mut self, low: Option<&str>, high: &str, factors: [Expr; 2], mut addends: Vec<Expr>) {
+    fn call_mulx(&mut self, [low, high]: [Option<&str>; 2], factors: [Expr; 2], mut addends: Vec<Expr>) {
         let Some(last) = addends.pop() else {
-            let outputs = self.outputs([low, Some(high)], self.style.word);
+            let outputs = self.outputs([low, high], self.style.word);
             return self.body.push(Statement::Primitive(Primitive::Mulx, outputs.into(), factors.into()));
         };
-        let [lo, hi, carry] =
-            ["lo", "hi", "c"].map(|role| self.beside(high, &format!("{role}{}", addends.len())));
-        self.call_mulx(Some(&lo), &hi, factors, addends);
-        let carry = self.carrying(Operator::Add, [low, Some(&carry)], [self.word(&lo), last], None);
-        let terms = [self.word(&hi), self.constant(0)];
-        self.carrying(Operator::Add, [Some(high), None], terms, carry.map(Expr::Variable));
+        let stem = low.or(high).unwrap_or_default();
+        let [lo, hi, carry] = ["lo", "hi", "carry"].map(|role| self.beside(stem, role));
+        self.call_mulx([Some(&lo), high.and(Some(&hi))], factors, addends);
+        let carry = self.carrying(Operator::Add, [low, high.and(Some(&carry))], [self.word(&lo), last], None);
+        if let Some(carry) = carry {
+            let terms = [self.word(&hi), self.constant(0)];
+            self.carrying(Operator::Add, [high, None], terms, Some(Expr::Variable(carry)));
+        }
     }
 
     /// A product of two half words, plus two half words, fits in a word.
