@@ -78,7 +78,10 @@ fn proves_the_montgomery_form() {
 
 #[test]
 fn proves_full_words_of_any_value() {
-    for modulus in [power(255) - 19u8, power(256) - power(32) - 977u16, power(127) - 1u8, power(130) - 5u8] {
+    let p256 = power(256) - power(224) + power(192) + power(96) - 1u8;
+    for modulus in
+        [power(255) - 19u8, power(256) - power(32) - 977u16, power(127) - 1u8, power(130) - 5u8, p256]
+    {
         for word in WORDS {
             prove_all(plan(&modulus, word, &Form::Saturated, &SATURATED).unwrap(), &SATURATED);
         }

@@ -100,8 +100,7 @@ pub enum Error {
     NotSaturated,
     /// Folding whole words does not reduce modulo this prime.
     #[error(
-        "full words cannot be folded modulo this prime, as the power of two just beyond them is not small \
-         modulo it, so use the Montgomery form"
+        "folding whole words needs a prime 2^k - c with c much smaller than 2^k, so use the Montgomery form"
     )]
     NotFoldable,
     /// The limbs of a base conversion cannot hold what they must.

@@ -57,10 +57,13 @@ impl Shape {
     }
 
     /// A multiple of `prime`, written as `2^k - c` where `2^k` is the first power of two beyond its words.
-    pub fn of_words(size: WordSize, prime: &UBig) -> Self {
-        let limbs = word_len(size, prime);
+    ///
+    /// The first tenth of the prime's bits must be ones. Others need so many folds that a proof takes minutes.
+    pub fn of_words(size: WordSize, prime: &UBig) -> Option<Self> {
+        let (bits, limbs) = (prime.bit_len(), word_len(size, prime));
         let k = size.bits() as usize * limbs;
-        Self { k, c: power_of_two(k) % prime, above: false, limbs, size }
+        let is_near = 10 * (power_of_two(bits) - prime).bit_len() <= 9 * bits;
+        is_near.then(|| Self { k, c: power_of_two(k) % prime, above: false, limbs, size })
     }
 
     /// Whether the prime lies just below a whole number of words, so that no bit is spare.

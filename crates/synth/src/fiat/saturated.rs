@@ -13,8 +13,8 @@ use crate::strategy::{Reduction, Strategy};
 
 /// Writes `operations`.
 pub fn plan(prime: &UBig, word: WordSize, operations: &[Operation]) -> Result<Plan, Error> {
-    let strategy =
-        Strategy::new(word, prime, Reduction::Solinas(Shape::of_words(word, prime), Cut::Word), true);
+    let shape = Shape::of_words(word, prime).ok_or(Error::NotFoldable)?;
+    let strategy = Strategy::new(word, prime, Reduction::Solinas(shape, Cut::Word), true);
     let kernel = |operation| {
         let mut builder = start(operation, &strategy.layout);
         let first_input = if *operation == Operation::SaturatedMul { 2 } else { 1 };
