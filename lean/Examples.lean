@@ -101,10 +101,10 @@ example : !(checkMachineCode layout .neg { image with bytes := image.bytes.set! 
 
 def kernel : Kernel where
   helpers := []
-  main := ⟨[], [
-    .load 0 (.param 1) 0,
+  main := ⟨[], [], [
+    .load 0 (.param 1) ⟨0, []⟩,
     .sub (some 1) none (.const 3329) (.word 0) none,
-    .store (.param 0) 0 (.word 1)]⟩
+    .store (.param 0) ⟨0, []⟩ (.word 1)]⟩
   result := none
 
 theorem kernel_meets : kernel.Meets negation :=

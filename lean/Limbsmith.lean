@@ -14,7 +14,7 @@ theorem checkMachineCode_sound {F : Layout} {op : Operation} {image : X86.Image}
     ∀ usage ∈ op.usages, X86.Meets image (usage.contract F) :=
   checkUsages_sound X86.Image.problem_sound accepted
 
-/-- The same for a portable kernel, which has no branches, stack or registers to speak of. -/
+/-- The same for a portable kernel, which has no stack or registers to speak of, and no branches but counted loops. -/
 theorem checkKernel_sound {F : Layout} {op : Operation} {kernel : Kernel} {certificates : List Certificate}
     (accepted : checkKernel F op kernel certificates = .ok ()) :
     ∀ usage ∈ op.usages, kernel.Meets (usage.contract F) :=

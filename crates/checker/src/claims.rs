@@ -2,7 +2,8 @@
 //!
 //! Trusted: a mistake here would have the checker judge other code than is printed.
 
-use limbsmith_ir::kernel::{Bit, Buffer, Op, Operand, Word};
+use dashu_int::IBig;
+use limbsmith_ir::kernel::{Bit, Buffer, Index, Op, Operand, Variable, Word};
 use limbsmith_ir::{ByteOrder, Image, Kernel, Layout, Limb, Operation};
 
 use crate::wire::{Encode, put};
@@ -89,7 +90,15 @@ impl Encode for Buffer {
         match self {
             Self::Param(index) => put!(out; 0u8, index),
             Self::Local(index) => put!(out; 1u8, index),
+            Self::Table(index) => put!(out; 2u8, index),
         }
+    }
+}
+
+impl Encode for Index {
+    fn encode(&self, out: &mut Vec<u8>) {
+        let strides: Vec<IBig> = self.strides[..self.depth()].iter().map(|&stride| stride.into()).collect();
+        put!(out; self.offset, strides);
     }
 }
 
@@ -106,10 +115,16 @@ fn helper_number<'a>(callee: &'a Kernel, helpers: &mut Helpers<'a>) -> usize {
 
 fn function<'a>(kernel: &'a Kernel, helpers: &mut Helpers<'a>) -> Vec<u8> {
     let mut bytes = Vec::new();
-    let out = &mut bytes;
     let lengths: Vec<usize> = kernel.locals.iter().map(|local| local.len).collect();
-    put!(out; lengths, kernel.body.iter().filter(|op| !matches!(op, Op::Comment(_))).count());
-    for op in &kernel.body {
+    let tables: Vec<&Vec<u64>> = kernel.tables.iter().map(|table| &table.words).collect();
+    put!(&mut bytes; lengths, tables);
+    block(&kernel.body, helpers, &mut bytes);
+    bytes
+}
+
+fn block<'a>(body: &'a [Op], helpers: &mut Helpers<'a>, out: &mut Vec<u8>) {
+    put!(out; body.iter().filter(|op| !matches!(op, Op::Comment(_))).count());
+    for op in body {
         match op {
             Op::Load { dst, from, index } => put!(out; 0u8, dst, from, index),
             Op::Store { to, index, value } => put!(out; 1u8, to, index, value),
@@ -135,10 +150,17 @@ fn function<'a>(kernel: &'a Kernel, helpers: &mut Helpers<'a>) -> Vec<u8> {
             Op::TestBit { dst, a, index } => put!(out; 15u8, dst, a, index),
             Op::IsZero { dst, a } => put!(out; 16u8, dst, a),
             Op::Call { callee, args } => put!(out; 17u8, helper_number(callee, helpers), args),
+            Op::Declare { dst, value } | Op::Assign { dst, value } => match dst {
+                Variable::Word(word) => put!(out; 18u8, word, value),
+                Variable::Bit(bit) => put!(out; 19u8, bit, value),
+            },
+            Op::Repeat { count, body } => {
+                put!(out; 20u8, count);
+                block(body, helpers, out);
+            }
             Op::Comment(_) => {}
         }
     }
-    bytes
 }
 
 impl Encode for Kernel {

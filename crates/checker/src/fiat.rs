@@ -78,9 +78,7 @@ pub fn check(
     kernel: Kernel,
     certificate: &Certificate,
 ) -> Result<Proved, Rejection> {
-    if !sealed::declares(&kernel, layout.word, &operation.kernel_params(layout), false) {
-        return Err(Rejection(format!("the kernel does not have the signature of {}", operation.name())));
-    }
+    sealed::declares(&kernel, layout.word, &operation.kernel_params(layout), false)?;
     ask(request!(Command::CheckFiat, layout, operation, kernel, certificate), |_| ())?;
     Ok(Proved { kernel, layout: layout.clone(), operation: operation.clone() })
 }

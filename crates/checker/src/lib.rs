@@ -12,6 +12,7 @@ mod field;
 pub mod model;
 mod proofs;
 mod runtime;
+mod scopes;
 mod wire;
 
 use limbsmith_ir::certificate::Certificate;
@@ -28,33 +29,41 @@ pub struct Rejection(String);
 
 mod sealed {
     use limbsmith_ir::WordSize;
-    use limbsmith_ir::kernel::{Op, Param};
+    use limbsmith_ir::kernel::Param;
 
-    use super::{Command, Image, Kernel, Layout, Operation};
+    use super::{Command, Image, Kernel, Layout, Operation, Rejection};
 
     pub trait Checkable: crate::wire::Encode {
         const LIFT: Command;
         const CHECK: Command;
 
         /// Whether a printer would declare the code with the parameters and result of the contract.
-        fn has_signature(&self, layout: &Layout, operation: Operation) -> bool;
+        fn has_signature(&self, layout: &Layout, operation: Operation) -> Result<(), Rejection>;
     }
 
-    fn has_words(kernel: &Kernel, word: WordSize) -> bool {
-        let calls_others = |op: &Op| matches!(op, Op::Call { callee, .. } if !has_words(callee, word));
-        kernel.word == word && !kernel.body.iter().any(calls_others)
-    }
-
-    /// Whether a printer would declare `kernel` with these words and parameters, and a result or none.
-    pub fn declares(kernel: &Kernel, word: WordSize, params: &[Param], returns: bool) -> bool {
-        has_words(kernel, word) && kernel.params == params && kernel.result.is_some() == returns
+    /// Whether a printer would declare `kernel` with these words and parameters, and a result or none, and
+    /// would give its variables and helpers the meaning that Lean does.
+    pub fn declares(
+        kernel: &Kernel,
+        word: WordSize,
+        params: &[Param],
+        returns: bool,
+    ) -> Result<(), Rejection> {
+        if kernel.word != word || kernel.params != params || kernel.result.is_some() != returns {
+            return Err(Rejection(format!(
+                "the kernel {} does not have the contract's signature",
+                kernel.name
+            )));
+        }
+        crate::scopes::check(kernel)
+            .map_err(|fault| Rejection(format!("the kernel {} cannot be printed: {fault}", kernel.name)))
     }
 
     impl Checkable for Kernel {
         const LIFT: Command = Command::LiftKernel;
         const CHECK: Command = Command::CheckKernel;
 
-        fn has_signature(&self, layout: &Layout, operation: Operation) -> bool {
+        fn has_signature(&self, layout: &Layout, operation: Operation) -> Result<(), Rejection> {
             declares(self, layout.word, &operation.params(layout), operation.returns())
         }
     }
@@ -63,8 +72,8 @@ mod sealed {
         const LIFT: Command = Command::LiftImage;
         const CHECK: Command = Command::CheckImage;
 
-        fn has_signature(&self, _: &Layout, _: Operation) -> bool {
-            true // Machine code declares nothing; the contract alone says what it is passed.
+        fn has_signature(&self, _: &Layout, _: Operation) -> Result<(), Rejection> {
+            Ok(()) // Machine code declares nothing; the contract alone says what it is passed.
         }
     }
 }
@@ -114,9 +123,7 @@ pub fn check<C: Code>(
     code: C,
     certificates: &[Certificate],
 ) -> Result<Proved<C>, Rejection> {
-    if !code.has_signature(layout, operation) {
-        return Err(Rejection(format!("the kernel does not have the signature of {}", operation.name())));
-    }
+    code.has_signature(layout, operation)?;
     ask(request!(C::CHECK, layout, operation, code, certificates), |_| ())?;
     Ok(Proved { code, layout: layout.clone(), operation })
 }

@@ -18,6 +18,11 @@ pub fn line(text: &str) -> String {
     format!("// {}", harmless(text)).trim_end().to_owned()
 }
 
+/// The empty line before a comment that follows `code`, unless the comment opens a function or a loop.
+pub fn gap_after(code: &str) -> &'static str {
+    if code.is_empty() || code.ends_with("{\n") { "" } else { "\n" }
+}
+
 /// A comment of several paragraphs.
 #[derive(Default)]
 pub struct Block {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use limbsmith_checker::ProvedField;
 use limbsmith_ir::Kernel;
-use limbsmith_ir::kernel::{Buffer, Logic, Op, Operand};
+use limbsmith_ir::kernel::{Buffer, Index, Logic, MAX_DEPTH, Operand};
 
 use crate::Error;
 use crate::vectors::{Arithmetic, Decoding, Vectors, hex};
@@ -29,9 +29,9 @@ pub const TESTED_LABEL: &str = "Proved: nothing. It is covered by Limbsmith's te
 /// What the label `source` means for code in `language`.
 pub fn source_label(language: &str) -> String {
     format!(
-        "Proved: the word-level program that the {language} was printed from meets the contract; it has no \
-         branches and no computed addresses. Trusted: Lean with its compiler and runtime, the specification, \
-         the printer, and your {language} compiler, which can add branches."
+        "Proved: the word-level program that the {language} was printed from meets the contract; no branch \
+         or address in it depends on the data. Trusted: Lean with its compiler and runtime, the \
+         specification, the printer, and your {language} compiler, which can add branches."
     )
 }
 
@@ -49,8 +49,7 @@ pub fn callees(field: &ProvedField) -> Result<Vec<Arc<Kernel>>, Error> {
 
 /// Adds the kernels that `kernel` calls to `callees`, as [`callees`] does.
 pub fn collect_callees(kernel: &Kernel, callees: &mut Vec<Arc<Kernel>>) -> Result<(), Error> {
-    for op in &kernel.body {
-        let Op::Call { callee, .. } = op else { continue };
+    for callee in kernel.callees() {
         if callees.contains(callee) {
             continue;
         }
@@ -61,49 +60,6 @@ pub fn collect_callees(kernel: &Kernel, callees: &mut Vec<Arc<Kernel>>) -> Resul
         callees.push(callee.clone());
     }
     Ok(())
-}
-
-/// A kernel, and the name of the function that it is printed as.
-pub struct Function {
-    pub name: String,
-    pub kernel: Arc<Kernel>,
-    /// Whether it is one of the field's operations.
-    pub is_public: bool,
-}
-
-/// Every kernel of a field, each once: the operations in order, and then the kernels that only they call.
-pub struct Functions(Vec<Function>);
-
-impl Functions {
-    /// Names each function by passing a name in snake case through `respell`.
-    pub fn new(field: &ProvedField, respell: impl Fn(&str) -> String) -> Result<Self, Error> {
-        let mut scope = Scope::new([""; 0]);
-        let mut function =
-            |name: &str, kernel, is_public| Function { name: scope.claim(&respell(name)), kernel, is_public };
-        let mut functions = Vec::new();
-        for proved in field.functions().iter().map(|function| &function.kernel) {
-            functions.push(function(proved.operation().name(), Arc::new(proved.code().clone()), true));
-        }
-        for callee in callees(field)? {
-            if functions.iter().all(|known| known.kernel != callee) {
-                functions.push(function(&format!("{}_kernel", callee.name), callee, false));
-            }
-        }
-        Ok(Self(functions))
-    }
-
-    pub fn iter(&self) -> impl Iterator<Item = &Function> {
-        self.0.iter()
-    }
-
-    pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.iter().map(|function| function.name.as_str())
-    }
-
-    /// The function that a call of `callee` goes to.
-    pub fn name_of(&self, callee: &Kernel) -> &str {
-        &self.iter().find(|function| *function.kernel == *callee).expect("every callee was collected").name
-    }
 }
 
 /// The sign of a bitwise operation, which is the same in all the languages.
@@ -155,8 +111,11 @@ impl Scope {
 pub struct Identifiers {
     pub params: Vec<String>,
     pub locals: Vec<String>,
+    pub tables: Vec<String>,
     pub words: Vec<String>,
     pub bits: Vec<String>,
+    /// The counters of loops, from the outermost.
+    pub counters: [String; MAX_DEPTH],
     /// Hands out further names.
     pub scope: Scope,
 }
@@ -167,16 +126,39 @@ impl Identifiers {
         let mut claim = |name: &String| scope.claim(&respell(name));
         let params = kernel.params.iter().map(|param| claim(&param.name)).collect();
         let locals = kernel.locals.iter().map(|local| claim(&local.name)).collect();
+        let tables = kernel.tables.iter().map(|table| claim(&table.name)).collect();
         let words = kernel.word_names.iter().map(&mut claim).collect();
         let bits = kernel.bit_names.iter().map(&mut claim).collect();
-        Self { params, locals, words, bits, scope }
+        let counters = ["i", "j", "k"].map(|counter| scope.claim(counter));
+        Self { params, locals, tables, words, bits, counters, scope }
     }
 
     pub fn buffer(&self, buffer: Buffer) -> &str {
         match buffer {
             Buffer::Param(index) => &self.params[index],
             Buffer::Local(index) => &self.locals[index],
+            Buffer::Table(index) => &self.tables[index],
         }
+    }
+
+    /// An index, with what it subtracts last, so that unsigned arithmetic never goes below its final value.
+    pub fn index(&self, index: Index) -> String {
+        let terms = |sign: isize| {
+            let strides = index.strides.into_iter().map(move |stride| sign * stride);
+            strides.zip(&self.counters).filter(|&(stride, _)| stride > 0).map(|(stride, counter)| {
+                if stride == 1 { counter.clone() } else { format!("{stride} * {counter}") }
+            })
+        };
+        let mut added: Vec<String> = terms(1).collect();
+        if index.offset != 0 || added.is_empty() {
+            added.push(index.offset.to_string());
+        }
+        terms(-1).fold(added.join(" + "), |sum, term| format!("{sum} - {term}"))
+    }
+
+    /// One word of a buffer.
+    pub fn cell(&self, buffer: Buffer, index: Index) -> String {
+        format!("{}[{}]", self.buffer(buffer), self.index(index))
     }
 
     /// A variable's name, or a constant with no type: decimal if it is small, and otherwise hexadecimal.
@@ -193,6 +175,7 @@ impl Identifiers {
 #[cfg(test)]
 mod tests {
     use limbsmith_ir::WordSize;
+    use limbsmith_ir::kernel::Op;
 
     use super::*;
 
@@ -202,6 +185,7 @@ mod tests {
             word: WordSize::Bits64,
             params: vec![],
             locals: vec![],
+            tables: vec![],
             word_names: vec![],
             bit_names: vec![],
             body: callees.iter().map(|&callee| Op::Call { callee: callee.clone(), args: vec![] }).collect(),

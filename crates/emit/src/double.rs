@@ -7,7 +7,7 @@ use std::collections::HashMap;
 
 use limbsmith_ir::kernel::{Op, Operand, Word};
 
-use crate::liveness::{Liveness, operands};
+use crate::liveness::Liveness;
 
 /// An integer of two words.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,7 +35,7 @@ impl Doubles {
     /// `live` is of a kernel that returns nothing.
     pub fn new(live: &Liveness) -> Self {
         let mut readers = HashMap::new();
-        for operand in live.steps.iter().flat_map(|op| operands(op)) {
+        for operand in live.steps.iter().flat_map(|op| op.operands()) {
             *readers.entry(operand).or_default() += 1;
         }
         Self(readers)

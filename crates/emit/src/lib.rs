@@ -11,11 +11,12 @@ mod comment;
 mod common;
 mod double;
 pub mod fiat;
+mod functions;
 mod gas;
 mod go;
 mod java;
-mod kernels;
 mod liveness;
+mod masks;
 mod name;
 mod rust;
 mod vectors;
@@ -104,8 +105,8 @@ pub enum Error {
     /// The language cannot take this name for a field.
     #[error("{0}")]
     Name(String),
-    /// Two different kernels would be printed under one name.
-    #[error("two different kernels are named `{0}`")]
+    /// Two different kernels or tables would be printed under one name.
+    #[error("two different kernels or tables are named `{0}`")]
     SharedName(String),
     /// Machine code is outside what the assembly printer understands.
     #[error("cannot print the instruction at byte {offset:#x}: {reason}")]

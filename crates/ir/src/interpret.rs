@@ -3,7 +3,7 @@
 //! Untrusted: `Spec/Kernel.lean` defines what a kernel does, and this module only mirrors it.
 //! Start at [`run`].
 
-use crate::kernel::{Bit, Buffer, Kernel, Logic, Op, Operand, Word};
+use crate::kernel::{Bit, Buffer, Index, Kernel, Logic, Op, Operand, Variable, Word};
 use crate::{ByteOrder, WordSize};
 
 /// What is passed for one parameter.
@@ -40,8 +40,19 @@ fn call(kernel: &Kernel, params: Vec<usize>, memory: &mut Vec<Argument>) -> Opti
     assert_eq!(params.len(), kernel.params.len(), "wrong number of arguments for {}", kernel.name);
     let first_local = memory.len();
     memory.extend(kernel.locals.iter().map(|local| Argument::Words(vec![0; local.len])));
+    let first_table = memory.len();
+    memory.extend(kernel.tables.iter().map(|table| Argument::Words(table.words.clone())));
     let (words, bits) = (vec![None; kernel.word_names.len()], vec![None; kernel.bit_names.len()]);
-    let mut frame = Frame { size: kernel.word, params, first_local, words, bits, memory };
+    let mut frame = Frame {
+        size: kernel.word,
+        params,
+        first_local,
+        first_table,
+        counters: Vec::new(),
+        words,
+        bits,
+        memory,
+    };
     kernel.body.iter().for_each(|op| frame.step(op));
     let result = kernel.result.map(|bit| frame.bit(bit));
     memory.truncate(first_local);
@@ -53,6 +64,9 @@ struct Frame<'a> {
     size: WordSize,
     params: Vec<usize>,
     first_local: usize,
+    first_table: usize,
+    /// The counters of the open loops, from the outermost.
+    counters: Vec<usize>,
     words: Vec<Option<u64>>,
     bits: Vec<Option<bool>>,
     memory: &'a mut Vec<Argument>,
@@ -62,12 +76,16 @@ impl Frame<'_> {
     fn step(&mut self, op: &Op) {
         match *op {
             Op::Load { dst, from, index } => {
+                let index = self.at(index);
                 let value = self.buffer(from)[index];
                 self.set(dst, value);
             }
-            Op::Store { to, index, value } => self.buffer(to)[index] = self.word(value),
+            Op::Store { to, index, value } => {
+                let index = self.at(index);
+                self.buffer(to)[index] = self.word(value);
+            }
             Op::LoadBytes { dst, param, offset, count, order } => {
-                let mut bytes = [0; 8];
+                let (mut bytes, offset) = ([0; 8], self.at(offset));
                 bytes[..count].copy_from_slice(&self.bytes(param)[offset..offset + count]);
                 if order == ByteOrder::Big {
                     bytes[..count].reverse();
@@ -75,7 +93,7 @@ impl Frame<'_> {
                 self.set(dst, u64::from_le_bytes(bytes));
             }
             Op::StoreBytes { param, offset, count, order, value } => {
-                let mut bytes = self.word(value).to_le_bytes();
+                let (mut bytes, offset) = (self.word(value).to_le_bytes(), self.at(offset));
                 if order == ByteOrder::Big {
                     bytes[..count].reverse();
                 }
@@ -118,14 +136,37 @@ impl Frame<'_> {
             Op::Call { ref callee, ref args } => {
                 call(callee, args.iter().map(|&buffer| self.place(buffer)).collect(), self.memory);
             }
+            Op::Repeat { count, ref body } => (0..count).for_each(|counter| self.round(counter, body)),
+            Op::Declare { dst: Variable::Word(dst), value } => self.set(dst, self.word(value)),
+            Op::Declare { dst: Variable::Bit(dst), value } => self.set_bit(dst, self.word(value) == 1),
+            Op::Assign { dst: Variable::Word(dst), value } => self.words[dst.0] = Some(self.word(value)),
+            Op::Assign { dst: Variable::Bit(dst), value } => self.bits[dst.0] = Some(self.word(value) == 1),
             Op::Comment(_) => {}
         }
+    }
+
+    /// Runs the body of a loop once. What it defines ends with it.
+    fn round(&mut self, counter: usize, body: &[Op]) {
+        self.counters.push(counter);
+        body.iter().for_each(|op| self.step(op));
+        self.counters.pop();
+        for variable in body.iter().flat_map(Op::definitions) {
+            match variable {
+                Variable::Word(word) => self.words[word.0] = None,
+                Variable::Bit(bit) => self.bits[bit.0] = None,
+            }
+        }
+    }
+
+    fn at(&self, index: Index) -> usize {
+        index.at(&self.counters).expect("an index is negative, or its loop is not open")
     }
 
     fn place(&self, buffer: Buffer) -> usize {
         match buffer {
             Buffer::Param(index) => self.params[index],
             Buffer::Local(index) => self.first_local + index,
+            Buffer::Table(index) => self.first_table + index,
         }
     }
 

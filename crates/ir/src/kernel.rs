@@ -1,10 +1,12 @@
 //! Portable kernels: programs on words of `w` bits whose control flow is fixed.
 //!
-//! Every variable is assigned once. Words and bits are different types, so a carry is always 0 or 1.
+//! One step defines each variable, which is in scope until the end of the loop around that step. Only a
+//! [declared](Op::Declare) variable can change. Words and bits are different types, so a carry is always 0 or 1.
 //! `Spec/Kernel.lean` defines what a kernel does.
 
 use std::sync::Arc;
 
+pub use crate::index::{Index, MAX_DEPTH};
 use crate::{ByteOrder, WordSize};
 
 /// A variable of one word: an index into [`Kernel::word_names`].
@@ -26,6 +28,46 @@ pub enum Operand {
     Const(u64),
 }
 
+/// A word or a bit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[allow(missing_docs, reason = "the names say it all")]
+pub enum Variable {
+    Word(Word),
+    Bit(Bit),
+}
+
+impl From<Word> for Variable {
+    fn from(word: Word) -> Self {
+        Self::Word(word)
+    }
+}
+
+impl From<Bit> for Variable {
+    fn from(bit: Bit) -> Self {
+        Self::Bit(bit)
+    }
+}
+
+impl From<Variable> for Operand {
+    fn from(variable: Variable) -> Self {
+        match variable {
+            Variable::Word(word) => Self::Word(word),
+            Variable::Bit(bit) => Self::Bit(bit),
+        }
+    }
+}
+
+impl Operand {
+    /// The variable that it reads, unless it is a constant.
+    pub fn variable(self) -> Option<Variable> {
+        match self {
+            Self::Word(word) => Some(word.into()),
+            Self::Bit(bit) => Some(bit.into()),
+            Self::Const(_) => None,
+        }
+    }
+}
+
 /// An array of words.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Buffer {
@@ -33,6 +75,8 @@ pub enum Buffer {
     Param(usize),
     /// An index into [`Kernel::locals`].
     Local(usize),
+    /// An index into [`Kernel::tables`].
+    Table(usize),
 }
 
 /// What a function does with a buffer.
@@ -76,6 +120,17 @@ pub struct Local {
     pub len: usize,
 }
 
+/// An array of constants, which can only be read.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Table {
+    /// What its name in printed code is made from. Equal tables of a field are printed once.
+    pub name: String,
+    /// What it holds, as a sentence.
+    pub about: String,
+    /// Its contents.
+    pub words: Vec<u64>,
+}
+
 /// A bitwise operation on two words.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Logic {
@@ -92,13 +147,13 @@ pub enum Logic {
 #[allow(missing_docs, reason = "the variants describe their fields")]
 pub enum Op {
     /// `dst = from[index]`.
-    Load { dst: Word, from: Buffer, index: usize },
+    Load { dst: Word, from: Buffer, index: Index },
     /// `to[index] = value`.
-    Store { to: Buffer, index: usize, value: Operand },
+    Store { to: Buffer, index: Index, value: Operand },
     /// `dst` is the integer in `count` bytes (1 to `w / 8`) at `offset` of parameter `param`.
-    LoadBytes { dst: Word, param: usize, offset: usize, count: usize, order: ByteOrder },
+    LoadBytes { dst: Word, param: usize, offset: Index, count: usize, order: ByteOrder },
     /// Writes the low `count` bytes (1 to `w / 8`) of `value` at `offset` of parameter `param`.
-    StoreBytes { param: usize, offset: usize, count: usize, order: ByteOrder, value: Operand },
+    StoreBytes { param: usize, offset: Index, count: usize, order: ByteOrder, value: Operand },
     /// `dst` is the lowest bit of the `int` parameter `param`.
     Condition { dst: Bit, param: usize },
     /// `sum + 2^w · carry = a + b + carry_in`.
@@ -127,6 +182,12 @@ pub enum Op {
     IsZero { dst: Bit, a: Operand },
     /// Runs another kernel, whose parameters are all word buffers and which returns nothing.
     Call { callee: Arc<Kernel>, args: Vec<Buffer> },
+    /// Runs `body` `count` times, with a counter from 0 up that only an [`Index`] can read.
+    Repeat { count: usize, body: Vec<Op> },
+    /// Defines `dst = value`, and lets [`Op::Assign`] change it. A bit takes only a bit, 0 or 1.
+    Declare { dst: Variable, value: Operand },
+    /// `dst = value`, for a declared `dst`. This is how a round of a loop passes a value on.
+    Assign { dst: Variable, value: Operand },
     /// Tells a reader what the following steps are for.
     Comment(String),
 }
@@ -142,6 +203,8 @@ pub struct Kernel {
     pub params: Vec<Param>,
     /// Its local arrays.
     pub locals: Vec<Local>,
+    /// Its constant arrays.
+    pub tables: Vec<Table>,
     /// The name of each word. All names in a kernel, of any kind, are different.
     pub word_names: Vec<String>,
     /// The name of each bit.

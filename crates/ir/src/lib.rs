@@ -10,9 +10,11 @@ pub mod certificate;
 pub mod fiat;
 mod field;
 mod image;
+mod index;
 pub mod interpret;
 pub mod kernel;
 pub mod problem;
+mod usage;
 
 pub use field::{ByteOrder, Layout, Limb, Operation, WordSize};
 pub use image::Image;

@@ -8,7 +8,6 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use limbsmith_checker::{Code, Proved, ProvedField, ProvedFunction};
 use limbsmith_emit::{File, Name};
-use limbsmith_ir::kernel::Op;
 use limbsmith_ir::{Image, Kernel, Layout, Operation};
 use limbsmith_synth::Plan;
 use limbsmith_x86::Recipe;
@@ -165,17 +164,13 @@ impl Draft {
 impl Task<'_> {
     /// An estimate of the work, for starting the longest tasks first.
     fn size(&self) -> usize {
-        fn steps(kernel: &Kernel) -> usize {
-            kernel
-                .body
-                .iter()
-                .map(|op| if let Op::Call { callee, .. } = op { steps(callee) } else { 1 })
-                .sum()
-        }
-        match self {
-            Self::Portable(_, kernel) => steps(kernel),
-            Self::Machine(_, kernel) => 2 * steps(kernel),
-        }
+        let (kernel, weight) = match self {
+            Self::Portable(_, kernel) => (kernel, 1),
+            Self::Machine(_, kernel) => (kernel, 2),
+        };
+        let mut size = 0;
+        kernel.for_each_run(&mut |_, times| size += weight * times);
+        size
     }
 
     fn run(self, layout: &Layout) -> Result<Outcome, Error> {

@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use limbsmith_ir::kernel::{Bit, Buffer, Local, Logic, Op, Operand, Param, Word};
+use limbsmith_ir::kernel::{Bit, Buffer, Index, Local, Logic, Op, Operand, Param, Table, Variable, Word};
 use limbsmith_ir::{ByteOrder, Kernel, Layout, Operation, WordSize};
 
 use crate::tidy::tidy;
@@ -29,6 +29,8 @@ pub struct Builder {
     pub style: Style,
     kernel: Kernel,
     word_max: Vec<u64>,
+    /// How many loops are open.
+    depth: usize,
 }
 
 impl Builder {
@@ -39,12 +41,13 @@ impl Builder {
             word,
             params,
             locals: Vec::new(),
+            tables: Vec::new(),
             word_names: Vec::new(),
             bit_names: Vec::new(),
             body: Vec::new(),
             result: None,
         };
-        Self { style, kernel, word_max: Vec::new() }
+        Self { style, kernel, word_max: Vec::new(), depth: 0 }
     }
 
     /// Starts a public function.
@@ -105,36 +108,77 @@ impl Builder {
         Buffer::Local(self.kernel.locals.len() - 1)
     }
 
+    /// Declares an array of constants.
+    pub fn table(&mut self, table: &Table) -> Buffer {
+        self.kernel.tables.push(table.clone());
+        Buffer::Table(self.kernel.tables.len() - 1)
+    }
+
+    /// Writes a loop, unless it has no rounds. `body` is given the counter, and its bounds must hold in every round.
+    pub fn repeat(&mut self, count: usize, body: impl FnOnce(&mut Self, Index)) {
+        if count == 0 {
+            return;
+        }
+        let (start, counter) = (self.kernel.body.len(), Index::counter(self.depth));
+        self.depth += 1;
+        body(self, counter);
+        self.depth -= 1;
+        let body = self.kernel.body.split_off(start);
+        self.kernel.body.push(Op::Repeat { count, body });
+    }
+
+    /// Declares a word that can change. An operand that names it reads what it holds at that time.
+    pub fn mutable_word(&mut self, name: &str, value: Operand) -> Word {
+        let word = self.word(name, self.full());
+        self.kernel.body.push(Op::Declare { dst: word.into(), value });
+        word
+    }
+
+    /// Declares a bit that can change, and starts at 0.
+    pub fn mutable_bit(&mut self, name: &str) -> Bit {
+        let bit = self.bit(name);
+        self.kernel.body.push(Op::Declare { dst: bit.into(), value: ZERO });
+        bit
+    }
+
+    /// Changes a mutable word or bit.
+    pub fn assign(&mut self, dst: impl Into<Variable>, value: Operand) {
+        self.kernel.body.push(Op::Assign { dst: dst.into(), value });
+    }
+
     /// Calls another kernel.
     pub fn call(&mut self, callee: &Arc<Kernel>, args: &[Buffer]) {
         self.kernel.body.push(Op::Call { callee: Arc::clone(callee), args: args.to_vec() });
     }
 
     /// `from[index]`, named after the buffer.
-    pub fn load(&mut self, from: Buffer, index: usize) -> Operand {
-        let name = match from {
-            Buffer::Param(param) => format!("{}{index}", self.kernel.params[param].name),
-            Buffer::Local(local) => format!("{}{index}", self.kernel.locals[local].name),
+    pub fn load(&mut self, from: Buffer, index: impl Into<Index>) -> Operand {
+        let index = index.into();
+        let buffer = match from {
+            Buffer::Param(param) => &self.kernel.params[param].name,
+            Buffer::Local(local) => &self.kernel.locals[local].name,
+            Buffer::Table(table) => &self.kernel.tables[table].name,
         };
+        let name = index.fixed().map_or_else(|| format!("{buffer}_word"), |index| format!("{buffer}{index}"));
         self.word_op(&name, self.full(), |dst| Op::Load { dst, from, index })
     }
 
     /// `to[index] = value`.
-    pub fn store(&mut self, to: Buffer, index: usize, value: Operand) {
-        self.kernel.body.push(Op::Store { to, index, value });
+    pub fn store(&mut self, to: Buffer, index: impl Into<Index>, value: Operand) {
+        self.kernel.body.push(Op::Store { to, index: index.into(), value });
     }
 
     /// Word `index` of the integer that fills the `len` bytes of `param`.
     pub fn load_bytes(&mut self, param: usize, len: usize, order: ByteOrder, index: usize) -> Operand {
         let (offset, count) = byte_span(self.size(), len, order, index);
-        let load = |dst| Op::LoadBytes { dst, param, offset, count, order };
+        let load = |dst| Op::LoadBytes { dst, param, offset: offset.into(), count, order };
         self.word_op(&format!("x{index}"), u64::MAX >> (64 - 8 * count), load)
     }
 
     /// Writes word `index` of the integer that fills the `len` bytes of `param`.
     pub fn store_bytes(&mut self, param: usize, len: usize, order: ByteOrder, index: usize, value: Operand) {
         let (offset, count) = byte_span(self.size(), len, order, index);
-        self.kernel.body.push(Op::StoreBytes { param, offset, count, order, value });
+        self.kernel.body.push(Op::StoreBytes { param, offset: offset.into(), count, order, value });
     }
 
     /// `a + b + carry_in`, and its carry unless that is always 0.

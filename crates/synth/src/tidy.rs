@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use limbsmith_ir::Kernel;
-use limbsmith_ir::kernel::{Bit, Op, Operand, Word};
+use limbsmith_ir::kernel::{Bit, Op, Operand, Variable, Word};
 
 /// One mention of a variable in a step.
 pub enum Mention<'a> {
@@ -17,7 +17,9 @@ pub enum Mention<'a> {
     SetsBit(&'a mut Bit),
 }
 
-/// The variables of a step: first those that it reads, then those that it assigns.
+/// The variables of a step: first those that it reads, then those that it defines.
+///
+/// A change to a mutable variable counts as reading it, and a loop has the mentions of its body.
 pub fn mentions(op: &mut Op) -> Vec<Mention<'_>> {
     let (operands, bit_in, words, bit_out): (Vec<_>, _, Vec<_>, _) = match op {
         Op::Load { dst, .. } | Op::LoadBytes { dst, .. } => (vec![], None, vec![dst], None),
@@ -39,15 +41,26 @@ pub fn mentions(op: &mut Op) -> Vec<Mention<'_>> {
         Op::Mask { dst, bit } => (vec![], Some(bit), vec![dst], None),
         Op::Select { dst, cond, if_set, if_clear } => (vec![if_set, if_clear], Some(cond), vec![dst], None),
         Op::TestBit { dst, a, .. } | Op::IsZero { dst, a } => (vec![a], None, vec![], Some(dst)),
+        Op::Declare { dst: Variable::Word(dst), value } => (vec![value], None, vec![dst], None),
+        Op::Declare { dst: Variable::Bit(dst), value } => (vec![value], None, vec![], Some(dst)),
+        Op::Assign { dst: Variable::Bit(dst), value } => (vec![value], Some(dst), vec![], None),
+        Op::Assign { dst: Variable::Word(dst), value } => {
+            return read(value).into_iter().chain([Mention::ReadsWord(dst)]).collect();
+        }
+        Op::Repeat { body, .. } => return body.iter_mut().flat_map(mentions).collect(),
         Op::Call { .. } | Op::Comment(_) => return Vec::new(),
     };
-    let reads = operands.into_iter().filter_map(|operand| match operand {
+    let reads = operands.into_iter().filter_map(read);
+    let sets = words.into_iter().map(Mention::SetsWord).chain(bit_out.map(Mention::SetsBit));
+    reads.chain(bit_in.map(Mention::ReadsBit)).chain(sets).collect()
+}
+
+fn read(operand: &mut Operand) -> Option<Mention<'_>> {
+    match operand {
         Operand::Word(word) => Some(Mention::ReadsWord(word)),
         Operand::Bit(bit) => Some(Mention::ReadsBit(bit)),
         Operand::Const(_) => None,
-    });
-    let sets = words.into_iter().map(Mention::SetsWord).chain(bit_out.map(Mention::SetsBit));
-    reads.chain(bit_in.map(Mention::ReadsBit)).chain(sets).collect()
+    }
 }
 
 /// Finishes `kernel`, whose names may repeat.
@@ -60,8 +73,13 @@ pub fn tidy(mut kernel: Kernel) -> Kernel {
 fn remove_unused(kernel: &mut Kernel) {
     let (mut words, mut bits) = (vec![false; kernel.word_names.len()], vec![false; kernel.bit_names.len()]);
     kernel.result.iter().for_each(|bit| bits[bit.0] = true);
+    sweep(&mut kernel.body, &mut words, &mut bits);
+}
+
+/// Goes backwards, and notes which words and bits are read. Every assignment stays, so once is enough for a loop.
+fn sweep(body: &mut Vec<Op>, words: &mut [bool], bits: &mut [bool]) {
     let mut kept: Vec<Op> = Vec::new();
-    for mut op in std::mem::take(&mut kernel.body).into_iter().rev() {
+    for mut op in std::mem::take(body).into_iter().rev() {
         match &mut op {
             Op::Add { sum: word, carry: bit, .. } | Op::Sub { difference: word, borrow: bit, .. } => {
                 word.take_if(|word| !words[word.0]);
@@ -71,10 +89,12 @@ fn remove_unused(kernel: &mut Kernel) {
                 low.take_if(|word| !words[word.0]);
                 high.take_if(|word| !words[word.0]);
             }
+            Op::Repeat { body, .. } => sweep(body, words, bits),
             _ => {}
         }
         let needed = match op {
-            Op::Store { .. } | Op::StoreBytes { .. } | Op::Call { .. } => true,
+            Op::Store { .. } | Op::StoreBytes { .. } | Op::Call { .. } | Op::Assign { .. } => true,
+            Op::Repeat { ref body, .. } => !body.is_empty(),
             Op::Comment(_) => !matches!(kept.last(), None | Some(Op::Comment(_))),
             _ => mentions(&mut op).iter().any(|mention| match mention {
                 Mention::SetsWord(word) => words[word.0],
@@ -94,7 +114,7 @@ fn remove_unused(kernel: &mut Kernel) {
         }
     }
     kept.reverse();
-    kernel.body = kept;
+    *body = kept;
 }
 
 /// Numbers variables in the order of assignment. Those that share a name get the suffixes `_1`, `_2`, ...
@@ -120,6 +140,7 @@ fn renumber(kernel: &mut Kernel) {
     kernel.result = kernel.result.map(|bit| Bit(bits[bit.0]));
 
     let buffers = kernel.params.iter().map(|param| &param.name).chain(kernel.locals.iter().map(|l| &l.name));
+    let buffers = buffers.chain(kernel.tables.iter().map(|table| &table.name));
     let mut counts: HashMap<String, (usize, usize)> = HashMap::new();
     for name in buffers.chain(&word_names).chain(&bit_names) {
         counts.entry(name.clone()).or_default().0 += 1;

@@ -22,9 +22,9 @@ pub use recipe::{Choice, Recipe};
 /// Why a kernel cannot be compiled.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Error {
-    /// It reads or writes single bytes.
-    #[error("{0} works on bytes, and the x86-64 back end handles only words")]
-    Bytes(String),
+    /// It reads or writes single bytes, or has loops or tables.
+    #[error("{0} has bytes, loops or tables, and the x86-64 back end handles only unrolled code on words")]
+    Unsupported(String),
     /// Its words are not the processor's.
     #[error("{0} does not work on 64-bit words")]
     WordSize(String),

@@ -114,7 +114,7 @@ pub fn flatten<'a>(kernel: &'a Kernel, recipe: &Recipe) -> Result<Program<'a>, E
     let mut scope = flattener.enter(kernel, (0..arguments).map(Place::Pointer).collect());
     for (index, op) in kernel.body.iter().enumerate() {
         flattener.choice = recipe.choices.get(index).copied().unwrap_or_default();
-        flattener.op(&mut scope, op).ok_or_else(|| Error::Bytes(kernel.name.clone()))?;
+        flattener.op(&mut scope, op).ok_or_else(|| Error::Unsupported(kernel.name.clone()))?;
     }
     if let Some(bit) = kernel.result {
         flattener.choice = Choice::default();
@@ -140,10 +140,11 @@ struct Scope {
 }
 
 impl Scope {
-    fn place(&self, buffer: Buffer) -> Place {
+    fn place(&self, buffer: Buffer) -> Option<Place> {
         match buffer {
-            Buffer::Param(index) => self.params[index],
-            Buffer::Local(index) => Place::Array(self.first_array + index),
+            Buffer::Param(index) => Some(self.params[index]),
+            Buffer::Local(index) => Some(Place::Array(self.first_array + index)),
+            Buffer::Table(_) => None,
         }
     }
 
@@ -167,7 +168,7 @@ impl<'a> Flattener<'a> {
         Scope { params, first_array, words, bits }
     }
 
-    /// Appends the steps of `op`, unless it works on bytes.
+    /// Appends the steps of `op`, unless it needs bytes, loops or tables.
     fn op(&mut self, scope: &mut Scope, op: &'a Op) -> Option<()> {
         let nothing = Operand::Const(0);
         let (kind, [a, b], bit_in, word, bit) = match *op {
@@ -200,7 +201,8 @@ impl<'a> Flattener<'a> {
     fn special_op(&mut self, scope: &mut Scope, op: &'a Op) -> Option<()> {
         match *op {
             Op::Load { dst, from, index } => {
-                scope.words[dst.0] = Some(match scope.place(from) {
+                let index = index.fixed()?;
+                scope.words[dst.0] = Some(match scope.place(from)? {
                     Place::Array(array) => self.arrays[array][index],
                     Place::Pointer(pointer) => {
                         let word = self.fresh();
@@ -209,8 +211,8 @@ impl<'a> Flattener<'a> {
                 });
             }
             Op::Store { to, index, value } => {
-                let value = self.operand(scope, value);
-                match scope.place(to) {
+                let (index, value) = (index.fixed()?, self.operand(scope, value));
+                match scope.place(to)? {
                     Place::Array(array) => self.arrays[array][index] = value,
                     Place::Pointer(pointer) => _ = self.push(Kind::Store(index), [pointer, value]),
                 }
@@ -221,7 +223,8 @@ impl<'a> Flattener<'a> {
             }
             Op::Mul { low, high, a, b, ref addends } => self.product(scope, [low, high], [a, b], addends),
             Op::Call { ref callee, ref args } => {
-                let mut inner = self.enter(callee, args.iter().map(|&buffer| scope.place(buffer)).collect());
+                let places = args.iter().map(|&buffer| scope.place(buffer)).collect::<Option<_>>()?;
+                let mut inner = self.enter(callee, places);
                 callee.body.iter().try_for_each(|op| self.op(&mut inner, op))?;
             }
             Op::Comment(ref text) => self.program.comments.push(text),

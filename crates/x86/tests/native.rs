@@ -108,11 +108,16 @@ impl Scrambler<'_> {
         let steps = rng.usize(..150);
         let mut this = Scrambler { rng, words: 0, bits: 0 };
         let mut body = vec![Op::Condition { dst: this.new_bit(), param: 3 }];
-        body.push(Op::Load { dst: this.new_word(), from: Buffer::Param(1), index: 0 });
+        body.push(Op::Load { dst: this.new_word(), from: Buffer::Param(1), index: 0.into() });
         body.extend((0..steps).map(|_| this.op()));
-        body.extend((0..LEN).map(|index| Op::Store { to: Buffer::Param(0), index, value: this.operand() }));
+        body.extend((0..LEN).map(|index| Op::Store {
+            to: Buffer::Param(0),
+            index: index.into(),
+            value: this.operand(),
+        }));
         Kernel {
             word: limbsmith_ir::WordSize::Bits64,
+            tables: Vec::new(),
             name: "scrambled".to_owned(),
             params,
             locals: Vec::new(),
@@ -125,7 +130,7 @@ impl Scrambler<'_> {
 
     fn op(&mut self) -> Op {
         let (a, b, bit, bits) = (self.operand(), self.operand(), self.bit(), self.rng.u32(1..64));
-        let (buffer, index) = (Buffer::Param(self.rng.usize(..3)), self.rng.usize(..4));
+        let (buffer, index) = (Buffer::Param(self.rng.usize(..3)), self.rng.usize(..4).into());
         let bit_in = self.rng.bool().then_some(bit);
         let addends = (0..self.rng.usize(..3)).map(|_| self.operand()).collect();
         let [first, second] = [(); 2].map(|()| self.rng.u8(..4) != 0);
@@ -298,5 +303,5 @@ fn kernels_on_bytes_are_refused() {
     let plan = plan(3329u16.into());
     let decode = plan.functions.iter().find(|f| f.operation == Operation::FromBytes(ByteOrder::Little));
     let error = compile(&decode.unwrap().portable, &Recipe::default());
-    assert_eq!(error, Err(Error::Bytes("from_bytes".to_owned())));
+    assert_eq!(error, Err(Error::Unsupported("from_bytes".to_owned())));
 }

@@ -47,8 +47,14 @@ instance : Read Kernel.Operand where
     | 2 => return .const (← read)
     | _ => failure
 
-instance : Read Kernel.Buffer := ⟨do
-  if (← read : Bool) then return .localArray (← read) else return .param (← read)⟩
+instance : Read Kernel.Buffer where
+  read := do match (← read : Nat) with
+    | 0 => return .param (← read)
+    | 1 => return .localArray (← read)
+    | 2 => return .table (← read)
+    | _ => failure
+
+instance : Read Kernel.Index := ⟨do return ⟨← read, ← read⟩⟩
 
 instance : Read Kernel.Logic where
   read := do match (← read : Nat) with
@@ -57,8 +63,12 @@ instance : Read Kernel.Logic where
     | 2 => return .xor
     | _ => failure
 
-instance : Read Kernel.Op where
-  read := do match (← read : Nat) with
+def maxRounds : Nat := 2 ^ 12
+
+/-- An operation with fewer than `depth` levels of loops. -/
+def operation : (depth : Nat) → Reader Kernel.Op
+  | 0 => failure
+  | depth + 1 => do match (← read : Nat) with
     | 0 => return .load (← read) (← read) (← read)
     | 1 => return .store (← read) (← read) (← read)
     | 2 => return .loadBytes (← read) (← read) (← read) (← atMost 8) (← read)
@@ -77,9 +87,16 @@ instance : Read Kernel.Op where
     | 15 => return .testBit (← read) (← read) (← atMost 64)
     | 16 => return .isZero (← read) (← read)
     | 17 => return .call (← read) (← read)
+    | 18 => return .copyWord (← read) (← read)
+    | 19 => return .copyBit (← read) (← read)
+    | 20 =>
+      let _ : Read Kernel.Op := ⟨operation depth⟩
+      return .loop (← atMost maxRounds) (← read)
     | _ => failure
 
-instance : Read Kernel.Function := ⟨do return ⟨← read, ← read⟩⟩
+instance : Read Kernel.Op := ⟨operation (Kernel.maxDepth + 1)⟩
+
+instance : Read Kernel.Function := ⟨do return ⟨← read, ← read, ← read⟩⟩
 
 instance : Read Kernel := ⟨do return ⟨← atMost 8, ← read, ← read, ← read⟩⟩
 

@@ -6,23 +6,26 @@
 //!
 //! Start at [`print`].
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use limbsmith_ir::Kernel;
-use limbsmith_ir::kernel::{Bit, Buffer, Logic, Op, Operand, Word};
+use limbsmith_ir::kernel::{Bit, Buffer, Index, Logic, Op, Operand, Table, Variable, Word};
 
 use super::primitive::Primitive;
+use crate::common::{Identifiers, Scope, operator};
+use crate::functions::used_tables;
 use crate::liveness::Liveness;
+use crate::masks::Masks;
 use crate::{Name, comment};
 
-/// A function's statements, and the functions that they call.
+/// A function's statements, and the functions and tables that they use.
 #[derive(Default)]
 pub struct Body {
     /// The statements, in braces.
     pub text: String,
     pub primitives: Vec<Primitive>,
     pub callees: Vec<Arc<Kernel>>,
+    pub tables: Vec<Table>,
 }
 
 /// How a kernel's word buffers are passed.
@@ -39,8 +42,19 @@ pub fn helper_symbol(name: &Name, callee: &Kernel) -> String {
     format!("{name}_{}_kernel", callee.name)
 }
 
-/// A kernel's own name for something, changed if it could hide one of the field's functions or macros.
-pub fn identifier(name: &Name, wanted: &str) -> String {
+/// The name of the static array that `table` is printed as.
+pub fn table_symbol(name: &Name, table: &Table) -> String {
+    format!("{name}_{}_table", table.name)
+}
+
+/// Names everything in `kernel`, so that it hides none of the field's functions, tables or macros.
+pub fn identifiers(name: &Name, kernel: &Kernel) -> Identifiers {
+    let mut names = Identifiers::new(kernel, Scope::new([""; 0]), |wanted| respell(name, wanted));
+    names.tables = kernel.tables.iter().map(|table| table_symbol(name, table)).collect();
+    names
+}
+
+fn respell(name: &Name, wanted: &str) -> String {
     let hides = wanted.to_ascii_uppercase().starts_with(&format!("{}_", name.upper()));
     if hides { format!("{wanted}_") } else { wanted.to_owned() }
 }
@@ -48,21 +62,15 @@ pub fn identifier(name: &Name, wanted: &str) -> String {
 /// Prints the body of `kernel`.
 pub fn print(name: &Name, kernel: &Kernel, convention: Convention) -> Body {
     let live = Liveness::new(kernel);
-    let mut printer =
-        Printer { name, kernel, convention, live: &live, masks: HashMap::new(), body: Body::default() };
-    for (index, param) in kernel.params.iter().enumerate() {
-        if !live.mentions(Buffer::Param(index)) {
-            printer.line(format!("(void){};", identifier(name, &param.name)));
-        }
+    let (names, masks) = (identifiers(name, kernel), Masks::new(kernel));
+    let body = Body { tables: used_tables(kernel).cloned().collect(), ..Body::default() };
+    let mut printer = Printer { name, kernel, convention, live: &live, names, masks, depth: 0, body };
+    for index in (0..kernel.params.len()).filter(|&index| !live.mentions(Buffer::Param(index))) {
+        printer.line(format!("(void){};", printer.names.params[index]));
     }
     for (index, local) in kernel.locals.iter().enumerate() {
         if live.mentions(Buffer::Local(index)) {
-            printer.line(format!(
-                "{} {}[{}];",
-                printer.word_type(),
-                identifier(name, &local.name),
-                local.len
-            ));
+            printer.line(format!("{} {}[{}];", printer.word_type(), printer.names.locals[index], local.len));
         }
     }
     for op in &live.steps {
@@ -79,8 +87,10 @@ struct Printer<'a> {
     kernel: &'a Kernel,
     convention: Convention,
     live: &'a Liveness<'a>,
-    /// The variable that holds each bit's mask, once it has one.
-    masks: HashMap<Bit, String>,
+    names: Identifiers,
+    masks: Masks,
+    /// How many loops are open.
+    depth: usize,
     body: Body,
 }
 
@@ -88,9 +98,9 @@ impl Printer<'_> {
     fn step(&mut self, op: &Op) {
         let top = self.kernel.word.bits() - 1;
         let (variable, value) = match *op {
-            Op::Load { dst, from, index } => (self.word(dst), format!("{}[{index}]", self.words(from))),
+            Op::Load { dst, from, index } => (self.word(dst), self.cell(from, index)),
             Op::Store { to, index, value } => {
-                return self.line(format!("{}[{index}] = {};", self.words(to), self.argument(value)));
+                return self.line(format!("{} = {};", self.cell(to, index), self.argument(value)));
             }
             Op::LoadBytes { dst, param, offset, count, order } => {
                 (self.word(dst), self.call(Primitive::Load(count, order), &[self.bytes(param, offset)]))
@@ -101,7 +111,7 @@ impl Printer<'_> {
                 return self.line(call + ";");
             }
             Op::Condition { dst, param } => {
-                (self.bit(dst), format!("({}){} & 1", self.word_type(), self.param(param)))
+                (self.bit(dst), format!("({}){} & 1", self.word_type(), self.names.params[param]))
             }
             Op::Add { sum, carry, a, b, carry_in } => {
                 return self.carrying(Primitive::AddCarry, " + ", (sum, carry), (a, b, carry_in));
@@ -125,7 +135,7 @@ impl Printer<'_> {
             Op::Logic { dst, op, a, b } => (self.word(dst), self.logic(op, a, b)),
             Op::Not { dst, a } => (self.word(dst), format!("~{}", self.factor(a))),
             Op::Mask { dst, bit } => {
-                self.masks.insert(bit, self.word(dst));
+                self.masks.remember(bit, &self.names.words[dst.0]);
                 (self.word(dst), self.mask_of(bit))
             }
             Op::Select { dst, cond, if_set, if_clear } => {
@@ -144,12 +154,33 @@ impl Printer<'_> {
                 let args: Vec<String> = args.iter().map(|&buffer| self.words(buffer)).collect();
                 return self.line(format!("{}({});", helper_symbol(self.name, callee), args.join(", ")));
             }
+            Op::Repeat { count, ref body } => return self.repeat(count, body),
+            Op::Declare { dst, value } => (self.argument(dst.into()), self.copy(dst, value)),
+            Op::Assign { dst, value } => {
+                let value = self.copy(dst, value);
+                return self.line(format!("{} = {value};", self.argument(dst.into())));
+            }
             Op::Comment(ref text) => {
-                let gap = if self.body.text.is_empty() { "" } else { "\n" };
-                return self.body.text += &format!("{gap}    {}\n", comment::inline(text));
+                self.body.text += comment::gap_after(&self.body.text);
+                return self.line(comment::inline(text));
             }
         };
         self.define(&variable, &value);
+    }
+
+    fn repeat(&mut self, count: usize, body: &[Op]) {
+        let masks = self.masks.clone();
+        self.line(format!("for (int {0} = 0; {0} < {count}; {0}++) {{", self.names.counters[self.depth]));
+        self.depth += 1;
+        self.live.within(body).into_iter().for_each(|op| self.step(op));
+        self.depth -= 1;
+        self.line("}".to_owned());
+        self.masks = masks;
+    }
+
+    /// What a mutable variable is given. A bit that becomes a word may be used for anything.
+    fn copy(&mut self, dst: Variable, value: Operand) -> String {
+        self.opaque_if(matches!((dst, value), (Variable::Word(_), Operand::Bit(_))), self.argument(value))
     }
 
     /// An addition or a subtraction.
@@ -205,14 +236,9 @@ impl Printer<'_> {
     }
 
     fn logic(&mut self, op: Logic, a: Operand, b: Operand) -> String {
-        let operator = match op {
-            Logic::And => '&',
-            Logic::Or => '|',
-            Logic::Xor => '^',
-        };
         let is_one_bit =
             |operand| matches!(operand, Operand::Const(constant) if u64::is_power_of_two(constant));
-        let value = format!("{} {operator} {}", self.factor(a), self.factor(b));
+        let value = format!("{} {} {}", self.factor(a), operator(op), self.factor(b));
         self.opaque_if(op == Logic::And && (is_one_bit(a) || is_one_bit(b)), value)
     }
 
@@ -228,7 +254,10 @@ impl Printer<'_> {
         let call = self.call(primitive, &[&[format!("&{high}")], operands].concat());
         let statement = match low {
             Some(low) => format!("{} {high}, {low} = {};", self.word_type(), self.opaque_if(hide, call)),
-            None => format!("{} {high};\n    (void){call};", self.word_type()),
+            None => {
+                self.line(format!("{} {high};", self.word_type()));
+                format!("(void){call};")
+            }
         };
         self.line(statement);
     }
@@ -238,7 +267,7 @@ impl Printer<'_> {
     }
 
     fn line(&mut self, statement: String) {
-        self.body.text += &format!("    {statement}\n");
+        self.body.text += &format!("{}{statement}\n", "    ".repeat(1 + self.depth));
     }
 
     fn call(&mut self, primitive: Primitive, arguments: &[String]) -> String {
@@ -256,30 +285,18 @@ impl Printer<'_> {
 
     /// A variable that holds the mask of `bit`, defined here if this is its first use.
     fn mask_variable(&mut self, bit: Bit) -> String {
-        if let Some(variable) = self.masks.get(&bit) {
-            return variable.clone();
-        }
-        let Kernel { params, locals, word_names, bit_names, .. } = self.kernel;
-        let buffers = params.iter().map(|param| &param.name).chain(locals.iter().map(|local| &local.name));
-        let taken: Vec<&String> = buffers.chain(word_names).chain(bit_names).collect();
-        let mut variable = format!("{}_mask", bit_names[bit.0]);
-        while taken.contains(&&variable) {
-            variable.push('2');
-        }
-        let (variable, value) = (identifier(self.name, &variable), self.mask_of(bit));
-        self.define(&variable, &value);
-        self.masks.insert(bit, variable.clone());
-        variable
+        self.masks.get(bit).unwrap_or_else(|| {
+            let wanted = respell(self.name, &format!("{}_mask", self.kernel.bit_names[bit.0]));
+            let (variable, value) = (self.names.scope.claim(&wanted), self.mask_of(bit));
+            self.define(&variable, &value);
+            self.masks.remember(bit, &variable);
+            variable
+        })
     }
 
     /// An operand where C converts it to a word anyway.
     fn argument(&self, operand: Operand) -> String {
-        match operand {
-            Operand::Word(word) => self.word(word),
-            Operand::Bit(bit) => self.bit(bit),
-            Operand::Const(constant @ 0..1000) => constant.to_string(),
-            Operand::Const(constant) => format!("{constant:#x}"),
-        }
+        self.names.operand(operand)
     }
 
     /// An operand of an operator, where a bare constant could be an `int`.
@@ -302,29 +319,24 @@ impl Printer<'_> {
     }
 
     fn word(&self, word: Word) -> String {
-        identifier(self.name, &self.kernel.word_names[word.0])
+        self.names.words[word.0].clone()
     }
 
     fn bit(&self, bit: Bit) -> String {
-        identifier(self.name, &self.kernel.bit_names[bit.0])
+        self.names.bits[bit.0].clone()
     }
 
-    fn param(&self, index: usize) -> String {
-        identifier(self.name, &self.kernel.params[index].name)
+    fn bytes(&self, param: usize, offset: Index) -> String {
+        format!("&{}", self.names.cell(Buffer::Param(param), offset))
     }
 
-    fn bytes(&self, param: usize, offset: usize) -> String {
-        format!("&{}[{offset}]", self.param(param))
+    fn cell(&self, buffer: Buffer, index: Index) -> String {
+        format!("{}[{}]", self.words(buffer), self.names.index(index))
     }
 
     /// A buffer as an array of words.
     fn words(&self, buffer: Buffer) -> String {
-        match buffer {
-            Buffer::Param(index) if self.convention == Convention::Elements => {
-                format!("{}->limb", self.param(index))
-            }
-            Buffer::Param(index) => self.param(index),
-            Buffer::Local(index) => identifier(self.name, &self.kernel.locals[index].name),
-        }
+        let is_element = matches!(buffer, Buffer::Param(_)) && self.convention == Convention::Elements;
+        format!("{}{}", self.names.buffer(buffer), if is_element { "->limb" } else { "" })
     }
 }

@@ -2,15 +2,16 @@
 
 use std::sync::Arc;
 
-use limbsmith_ir::kernel::{Buffer, Op, ParamKind};
+use limbsmith_ir::kernel::{Buffer, Op, Param, ParamKind, Table};
 use limbsmith_ir::{Kernel, WordSize};
 
 use super::body::{self, Body, Convention};
 use super::{ASSEMBLY_APPLIES, Field, Function, LINK_CHECK, Route, qualifier};
 use crate::common::collect_callees;
-use crate::{Error, Name};
+use crate::functions::table_rows;
+use crate::{Error, Name, comment};
 
-/// A static function.
+/// A static function or table.
 struct Helper {
     symbol: String,
     definition: String,
@@ -30,6 +31,7 @@ pub fn print(field: &Field) -> Result<String, Error> {
 
     let mut callees = Vec::new();
     field.functions.iter().try_for_each(|function| collect_callees(function.kernel, &mut callees))?;
+    refuse_shared_names(field, &callees)?;
     let mut helpers = Vec::new();
     let mut public = Vec::new();
     for function in &field.functions {
@@ -50,6 +52,16 @@ pub fn print(field: &Field) -> Result<String, Error> {
         };
     }
     Ok(text)
+}
+
+/// Each table is printed once, so a name must mean only one.
+fn refuse_shared_names(field: &Field, callees: &[Arc<Kernel>]) -> Result<(), Error> {
+    let kernels =
+        field.functions.iter().map(|function| function.kernel).chain(callees.iter().map(Arc::as_ref));
+    let tables: Vec<&Table> = kernels.flat_map(|kernel| &kernel.tables).collect();
+    let clash =
+        tables.iter().find(|&table| tables.iter().any(|other| other.name == table.name && other != table));
+    clash.map_or(Ok(()), |table| Err(Error::SharedName(table.name.clone())))
 }
 
 /// The macros that the primitives use.
@@ -92,7 +104,7 @@ fn public_body(name: &Name, function: &Function, callees: &[Arc<Kernel>]) -> Bod
     body::print(name, &Kernel { body: vec![call], ..kernel.clone() }, Convention::Elements)
 }
 
-/// Adds everything that `body` calls to `helpers`, each after what it calls in turn.
+/// Adds everything that `body` uses to `helpers`, each after what it calls in turn.
 fn require(name: &Name, size: WordSize, body: &Body, is_replaced: bool, helpers: &mut Vec<Helper>) {
     let add = |helpers: &mut Vec<Helper>, symbol: String, definition: &dyn Fn() -> String| match helpers
         .iter_mut()
@@ -104,6 +116,9 @@ fn require(name: &Name, size: WordSize, body: &Body, is_replaced: bool, helpers:
     for primitive in &body.primitives {
         add(helpers, primitive.symbol(name), &|| primitive.definition(name, size));
     }
+    for table in &body.tables {
+        add(helpers, body::table_symbol(name, table), &|| table_definition(name, size, table));
+    }
     for callee in &body.callees {
         let body = body::print(name, callee, Convention::Words);
         require(name, size, &body, is_replaced, helpers);
@@ -113,16 +128,18 @@ fn require(name: &Name, size: WordSize, body: &Body, is_replaced: bool, helpers:
     }
 }
 
+fn table_definition(name: &Name, size: WordSize, table: &Table) -> String {
+    let (about, rows) = (comment::inline(&table.about), table_rows(table, size, "    ", ""));
+    let (word, symbol) = (super::word_type(size), body::table_symbol(name, table));
+    format!("{about}\nstatic const {word} {symbol}[{}] = {{\n{rows}}};\n", table.words.len())
+}
+
 fn helper_signature(name: &Name, callee: &Kernel) -> String {
-    let params = callee.params.iter().map(|param| {
+    let declare = |(param, identifier): (&Param, String)| {
         let ParamKind::Words { access, .. } = param.kind else { unreachable!("a callee takes only words") };
-        format!(
-            "{}{} *{}",
-            qualifier(access),
-            super::word_type(callee.word),
-            body::identifier(name, &param.name)
-        )
-    });
+        format!("{}{} *{identifier}", qualifier(access), super::word_type(callee.word))
+    };
+    let params = callee.params.iter().zip(body::identifiers(name, callee).params).map(declare);
     format!("static void {}({})", body::helper_symbol(name, callee), params.collect::<Vec<_>>().join(", "))
 }
 

@@ -118,18 +118,21 @@ impl<'a> Lowering<'a> {
             Op::Load { dst, from: Buffer::Param(param), index } => {
                 // A word that is written is passed by a pointer, which is never read.
                 let param = Some(&params[param]).filter(|param| param.is_array || !param.is_output)?;
-                self.define(dst, param.read(index), false);
+                self.define(dst, param.read(index.fixed()?), false);
             }
             Op::Store { to: Buffer::Param(param), index, value } => {
-                self.builder.body.push(Statement::Store(params[param].place(index), self.term(value)));
+                self.builder
+                    .body
+                    .push(Statement::Store(params[param].place(index.fixed()?), self.term(value)));
             }
             Op::LoadBytes { dst, param, offset, count, order } => {
                 let byte = |(at, shift)| self.only_byte(params[param].read(at).cast(width)) << shift;
-                let value = byte_places(offset, count, order).map(byte).reduce(|low, high| low | high)?;
+                let value =
+                    byte_places(offset.fixed()?, count, order).map(byte).reduce(|low, high| low | high)?;
                 self.define(dst, value, false);
             }
             Op::StoreBytes { param, offset, count, order, value } => {
-                for (at, shift) in byte_places(offset, count, order) {
+                for (at, shift) in byte_places(offset.fixed()?, count, order) {
                     let byte = match value {
                         // Go refuses to truncate a constant.
                         Operand::Const(constant) => self.builder.constant((constant >> shift) & ones(BYTE)),
@@ -291,5 +294,5 @@ impl<'a> Lowering<'a> {
 
 /// The index of each of `count` bytes at `offset`, and how many bits up it lies in their integer.
 fn byte_places(offset: usize, count: usize, order: ByteOrder) -> impl Iterator<Item = (usize, u64)> {
-    crate::go::kernels::byte_places(offset, count, order).map(|(at, shift)| (at, shift as u64))
+    crate::go::kernels::byte_places(offset.into(), count, order).map(|(at, shift)| (at.offset, shift as u64))
 }

@@ -7,11 +7,12 @@
 //! Start at [`print`].
 
 use limbsmith_checker::ProvedField;
-use limbsmith_ir::kernel::{Bit, Buffer, Op, Operand, Param, ParamKind, Word};
+use limbsmith_ir::kernel::{Bit, Buffer, Index, Op, Operand, Param, ParamKind, Word};
 use limbsmith_ir::{ByteOrder, Kernel, WordSize};
 
 use super::{KEYWORDS, function_name};
-use crate::common::{Functions, Identifiers, Scope, operator};
+use crate::common::{Identifiers, operator};
+use crate::functions::{Functions, Role, table_rows};
 use crate::liveness::Liveness;
 use crate::name::camel_case;
 use crate::{Error, comment};
@@ -23,16 +24,26 @@ const SPILL: &str = "spill";
 const RESERVED: [&str; 7] = [WIDE, SPILL, "bits", "byte", "int", "uint32", "uint64"];
 
 pub fn print(field: &ProvedField, package: &str) -> Result<String, Error> {
-    let functions = Functions::new(field, function_name)?;
-    let scope = Scope::new(KEYWORDS.split(' ').chain(RESERVED).chain(functions.names()));
+    let functions = Functions::new(field, |name, role| match role {
+        Role::Operation => function_name(name),
+        Role::Helper => camel_case(name) + "Kernel",
+        Role::Table => camel_case(name) + "Table",
+    })?;
     let (mut definitions, mut uses_bits) = (String::new(), false);
+    for (name, table) in functions.tables() {
+        let size = field.layout().word;
+        let (about, rows) = (comment::line(&table.about), table_rows(table, size, "\t", ""));
+        definitions +=
+            &format!("\n{about}\nvar {name} = [{}]uint{}{{\n{rows}}}\n", table.words.len(), size.bits());
+    }
     for function in functions.iter() {
         let kernel = &function.kernel;
         let mut printer = Printer {
             kernel,
             functions: &functions,
             live: &Liveness::new(kernel),
-            names: Identifiers::new(kernel, scope.clone(), camel_case),
+            names: functions.identifiers(kernel, KEYWORDS.split(' ').chain(RESERVED), camel_case),
+            depth: 0,
             word_type: format!("uint{}", kernel.word.bits()),
             scratch: None,
             uses_bits: &mut uses_bits,
@@ -52,6 +63,8 @@ struct Printer<'a> {
     functions: &'a Functions,
     live: &'a Liveness<'a>,
     names: Identifiers,
+    /// How many loops are open.
+    depth: usize,
     word_type: String,
     /// [`WIDE`] or [`SPILL`], if a step has used it.
     scratch: Option<&'static str>,
@@ -87,21 +100,19 @@ impl Printer<'_> {
     fn step(&mut self, op: &Op) {
         let (word_type, width) = (&self.word_type, self.kernel.word.bits());
         let (variable, value) = match *op {
-            Op::Load { dst, from, index } => {
-                (self.word(dst), format!("{}[{index}]", self.names.buffer(from)))
-            }
+            Op::Load { dst, from, index } => (self.word(dst), self.cell(from, index)),
             Op::Store { to, index, value } => {
-                return self.line(&format!("{}[{index}] = {}", self.names.buffer(to), self.argument(value)));
+                return self.line(&format!("{} = {}", self.cell(to, index), self.argument(value)));
             }
             Op::LoadBytes { dst, param, offset, count, order } => {
                 // The compiler merges these into one load.
                 let byte = |(at, shift)| match shift {
-                    0 => format!("{word_type}({}[{at}])", self.names.params[param]),
-                    _ => format!("{word_type}({}[{at}])<<{shift}", self.names.params[param]),
+                    0 => format!("{word_type}({})", self.cell(Buffer::Param(param), at)),
+                    _ => format!("{word_type}({})<<{shift}", self.cell(Buffer::Param(param), at)),
                 };
                 let bytes: Vec<String> = byte_places(offset, count, order).map(byte).collect();
                 let lines: Vec<String> = bytes.chunks(4).map(|bytes| bytes.join(" | ")).collect();
-                (self.word(dst), lines.join(" |\n\t\t"))
+                (self.word(dst), lines.join(&format!(" |\n\t{}", self.indent())))
             }
             Op::StoreBytes { param, offset, count, order, value } => {
                 return self.store_bytes(param, byte_places(offset, count, order), value);
@@ -139,21 +150,34 @@ impl Printer<'_> {
             }
             Op::Call { ref callee, ref args } => {
                 let pass = |&buffer: &Buffer| match buffer {
-                    Buffer::Local(_) => format!("&{}", self.names.buffer(buffer)),
+                    Buffer::Local(_) | Buffer::Table(_) => format!("&{}", self.names.buffer(buffer)),
                     Buffer::Param(_) => self.names.buffer(buffer).to_owned(),
                 };
                 let arguments: Vec<String> = args.iter().map(pass).collect();
                 return self.line(&format!("{}({})", self.functions.name_of(callee), arguments.join(", ")));
             }
+            Op::Repeat { count, ref body } => return self.repeat(count, body),
+            Op::Declare { dst, value } => (self.argument(dst.into()), self.term(value)),
+            Op::Assign { dst, value } => {
+                return self.line(&format!("{} = {}", self.argument(dst.into()), self.argument(value)));
+            }
             Op::Comment(ref text) => {
-                self.text += if self.text.is_empty() { "" } else { "\n" };
+                self.text += comment::gap_after(&self.text);
                 return self.line(&comment::line(text));
             }
         };
         self.line(&format!("{variable} := {value}"));
     }
 
-    fn store_bytes(&mut self, param: usize, places: impl Iterator<Item = (usize, usize)>, value: Operand) {
+    fn repeat(&mut self, count: usize, body: &[Op]) {
+        self.line(&format!("for {0} := 0; {0} < {count}; {0}++ {{", self.names.counters[self.depth]));
+        self.depth += 1;
+        self.live.within(body).into_iter().for_each(|op| self.step(op));
+        self.depth -= 1;
+        self.line("}");
+    }
+
+    fn store_bytes(&mut self, param: usize, places: impl Iterator<Item = (Index, usize)>, value: Operand) {
         for (at, shift) in places {
             let byte = match value {
                 // Go refuses to truncate a constant.
@@ -161,7 +185,7 @@ impl Printer<'_> {
                 _ if shift == 0 => format!("byte({})", self.argument(value)),
                 _ => format!("byte({} >> {shift})", self.argument(value)),
             };
-            self.line(&format!("{}[{at}] = {byte}", self.names.params[param]));
+            self.line(&format!("{} = {byte}", self.cell(Buffer::Param(param), at)));
         }
     }
 
@@ -268,7 +292,16 @@ impl Printer<'_> {
     }
 
     fn line(&mut self, statement: &str) {
-        self.text += &format!("\t{statement}\n");
+        self.text += &format!("{}{statement}\n", self.indent());
+    }
+
+    fn indent(&self) -> String {
+        "\t".repeat(1 + self.depth)
+    }
+
+    /// gofmt leaves no space within an index.
+    fn cell(&self, buffer: Buffer, index: Index) -> String {
+        self.names.cell(buffer, index).replace(' ', "")
     }
 
     /// An operand whose type the context gives.
@@ -302,9 +335,9 @@ enum Sign {
 }
 
 /// The index of each of `count` bytes at `offset`, and how many bits up it lies in their integer.
-pub fn byte_places(offset: usize, count: usize, order: ByteOrder) -> impl Iterator<Item = (usize, usize)> {
+pub fn byte_places(offset: Index, count: usize, order: ByteOrder) -> impl Iterator<Item = (Index, usize)> {
     (0..count).map(move |rank| match order {
         ByteOrder::Little => (offset + rank, 8 * rank),
-        ByteOrder::Big => (offset + count - 1 - rank, 8 * rank),
+        ByteOrder::Big => (offset + (count - 1 - rank), 8 * rank),
     })
 }

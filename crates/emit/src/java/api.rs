@@ -8,11 +8,11 @@ use super::word_type;
 use crate::Error;
 use crate::comment::Block;
 use crate::common::source_label;
-use crate::kernels::Kernels;
+use crate::functions::Functions;
 use crate::name::camel_case;
 
 /// The class from its Javadoc to its last public method.
-pub fn print(field: &ProvedField, class: &str, kernels: &Kernels) -> Result<String, Error> {
+pub fn print(field: &ProvedField, class: &str, functions: &Functions) -> Result<String, Error> {
     let layout = field.layout();
     let mut overview = Block::default();
     overview
@@ -41,7 +41,7 @@ pub fn print(field: &ProvedField, class: &str, kernels: &Kernels) -> Result<Stri
     for function in field.functions() {
         let operation = function.kernel.operation();
         text += &format!("\n{}", contract(layout, operation)?);
-        text += &method(layout, operation, kernels.symbol(function.kernel.code()));
+        text += &method(layout, operation, functions.name_of(function.kernel.code()));
     }
     Ok(text + "\n" + include_str!("templates/require_length.java"))
 }

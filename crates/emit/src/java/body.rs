@@ -6,21 +6,21 @@
 //!
 //! Start at [`print`].
 
-use limbsmith_ir::kernel::{Bit, Buffer, Logic, Op, Operand, ParamKind, Word};
+use limbsmith_ir::kernel::{Bit, Buffer, Op, Operand, ParamKind, Word};
 use limbsmith_ir::{ByteOrder, Kernel, WordSize};
 
 use super::split::{Method, Statement};
 use super::{KEYWORDS, primitive, word_type};
 use crate::comment;
-use crate::common::{Identifiers, Scope};
-use crate::kernels::Kernels;
+use crate::common::{Identifiers, operator};
+use crate::functions::Functions;
 use crate::liveness::Liveness;
 use crate::name::camel_case;
 
 /// The private method for `kernel`, and its parts if it is too long for one.
-pub fn print(kernel: &Kernel, kernels: &Kernels) -> String {
+pub fn print(kernel: &Kernel, functions: &Functions) -> String {
     let reserved = KEYWORDS.split(' ').chain(primitive::ALL.map(|primitive| primitive.name));
-    let mut names = Identifiers::new(kernel, Scope::new(reserved), camel_case);
+    let mut names = functions.identifiers(kernel, reserved, camel_case);
     let (word, live) = (word_type(kernel.word), Liveness::new(kernel));
     let params = kernel.params.iter().zip(&names.params).map(|(param, name)| {
         let kind = match param.kind {
@@ -32,7 +32,7 @@ pub fn print(kernel: &Kernel, kernels: &Kernels) -> String {
     });
     let arrays = (0..kernel.locals.len()).filter(|&index| live.mentions(Buffer::Local(index)));
     let method = Method {
-        name: kernels.symbol(kernel),
+        name: functions.name_of(kernel),
         word,
         params: params.collect(),
         arrays: arrays.map(|index| (names.locals[index].clone(), kernel.locals[index].len)).collect(),
@@ -40,7 +40,8 @@ pub fn print(kernel: &Kernel, kernels: &Kernels) -> String {
         saved: names.scope.claim("saved"),
     };
 
-    let mut printer = Printer { kernels, size: kernel.word, live: &live, names, open: Statement::default() };
+    let mut printer =
+        Printer { functions, size: kernel.word, live: &live, names, depth: 0, open: Statement::default() };
     let mut statements = Vec::new();
     for op in &live.steps {
         printer.step(op);
@@ -58,11 +59,13 @@ pub fn print(kernel: &Kernel, kernels: &Kernels) -> String {
 }
 
 struct Printer<'a> {
-    kernels: &'a Kernels,
+    functions: &'a Functions,
     size: WordSize,
     live: &'a Liveness<'a>,
     names: Identifiers,
-    /// What has been printed for the current step.
+    /// How many loops are open.
+    depth: usize,
+    /// What has been printed for the current step. A loop is one step.
     open: Statement,
 }
 
@@ -70,16 +73,17 @@ impl Printer<'_> {
     fn step(&mut self, op: &Op) {
         let width = self.size.bits();
         let (variable, value) = match *op {
-            Op::Load { dst, from, index } => (self.word(dst), format!("{}[{index}]", self.buffer(from))),
+            Op::Load { dst, from, index } => (self.word(dst), self.names.cell(from, index)),
             Op::Store { to, index, value } => {
-                return self.line(format!("{}[{index}] = {};", self.buffer(to), self.operand(value)));
+                return self.line(format!("{} = {};", self.names.cell(to, index), self.operand(value)));
             }
-            Op::LoadBytes { dst, param, offset, count, order } => (
-                self.word(dst),
-                format!("load{}({}, {offset}, {count})", suffix(order), self.names.params[param]),
-            ),
+            Op::LoadBytes { dst, param, offset, count, order } => {
+                let (bytes, offset) = (&self.names.params[param], self.names.index(offset));
+                (self.word(dst), format!("load{}({bytes}, {offset}, {count})", suffix(order)))
+            }
             Op::StoreBytes { param, offset, count, order, value } => {
                 let (bytes, value) = (&self.names.params[param], self.operand(value));
+                let offset = self.names.index(offset);
                 return self.line(format!("store{}({bytes}, {offset}, {count}, {value});", suffix(order)));
             }
             Op::Condition { dst, param } => (self.bit(dst), format!("{} & 1", self.names.params[param])),
@@ -97,12 +101,7 @@ impl Printer<'_> {
                 (self.word(dst), format!("({low} >>> {bits}) | ({high} << {})", width - bits))
             }
             Op::Logic { dst, op, a, b } => {
-                let operator = match op {
-                    Logic::And => '&',
-                    Logic::Or => '|',
-                    Logic::Xor => '^',
-                };
-                (self.word(dst), format!("{} {operator} {}", self.operand(a), self.operand(b)))
+                (self.word(dst), format!("{} {} {}", self.operand(a), operator(op), self.operand(b)))
             }
             Op::Not { dst, a } => (self.word(dst), format!("~{}", self.operand(a))),
             Op::Mask { dst, bit } => (self.word(dst), format!("-{}", self.bit(bit))),
@@ -119,12 +118,28 @@ impl Printer<'_> {
                 (self.bit(dst), format!("(~{0} & ({0} - 1)) >>> {1}", self.operand(a), width - 1))
             }
             Op::Call { ref callee, ref args } => {
-                let args: Vec<&str> = args.iter().map(|&buffer| self.buffer(buffer)).collect();
-                return self.line(format!("{}({});", self.kernels.symbol(callee), args.join(", ")));
+                let args: Vec<&str> = args.iter().map(|&buffer| self.names.buffer(buffer)).collect();
+                return self.line(format!("{}({});", self.functions.name_of(callee), args.join(", ")));
             }
+            Op::Repeat { count, ref body } => return self.repeat(count, body),
+            Op::Declare { dst, value } => (self.operand(dst.into()), self.operand(value)),
+            Op::Assign { dst, value } => {
+                let variable = self.operand(dst.into());
+                self.line(format!("{variable} = {};", self.operand(value)));
+                return self.open.defines.push(variable);
+            }
+            Op::Comment(ref text) if self.depth > 0 => return self.line(comment::line(text)),
             Op::Comment(ref text) => return self.open.comments.push(comment::line(text)),
         };
         self.define(variable, &value);
+    }
+
+    fn repeat(&mut self, count: usize, body: &[Op]) {
+        self.line(format!("for (int {0} = 0; {0} < {count}; {0}++) {{", self.names.counters[self.depth]));
+        self.depth += 1;
+        self.live.within(body).into_iter().for_each(|op| self.step(op));
+        self.depth -= 1;
+        self.line("}".to_owned());
     }
 
     /// An addition or a subtraction.
@@ -196,18 +211,14 @@ impl Printer<'_> {
     }
 
     fn line(&mut self, line: String) {
-        self.open.lines.push(line);
+        self.open.lines.push("    ".repeat(self.depth) + &line);
     }
 
     /// An operand, with the type of a word. A hexadecimal literal may set the sign bit.
     fn operand(&self, operand: Operand) -> String {
-        let suffix = if self.size == WordSize::Bits64 { "L" } else { "" };
-        match operand {
-            Operand::Word(word) => self.word(word),
-            Operand::Bit(bit) => self.bit(bit),
-            Operand::Const(constant @ 0..1000) => format!("{constant}{suffix}"),
-            Operand::Const(constant) => format!("{constant:#x}{suffix}"),
-        }
+        let suffix =
+            if self.size == WordSize::Bits64 && matches!(operand, Operand::Const(_)) { "L" } else { "" };
+        self.names.operand(operand) + suffix
     }
 
     /// A 32-bit operand as a `long` that is not negative.
@@ -224,13 +235,6 @@ impl Printer<'_> {
 
     fn bit(&self, bit: Bit) -> String {
         self.names.bits[bit.0].clone()
-    }
-
-    fn buffer(&self, buffer: Buffer) -> &str {
-        match buffer {
-            Buffer::Param(index) => &self.names.params[index],
-            Buffer::Local(index) => &self.names.locals[index],
-        }
     }
 }
 

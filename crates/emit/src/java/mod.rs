@@ -13,10 +13,11 @@ mod test_class;
 
 use limbsmith_checker::ProvedField;
 use limbsmith_ir::WordSize;
+use limbsmith_ir::kernel::Table;
 
 use crate::comment::Block;
 use crate::common::{PRIMALITY, TERMS};
-use crate::kernels::Kernels;
+use crate::functions::{Functions, Role, table_rows};
 use crate::name::{camel_case, pascal_case};
 use crate::{Error, File, MARKER, Name, Options};
 
@@ -47,15 +48,27 @@ pub fn field(field: &ProvedField, options: &Options) -> Result<Vec<File>, Error>
     }
 
     let layout = field.layout();
-    let kernels = Kernels::new(field, |name| camel_case(name) + "Kernel")?;
-    let methods: String = kernels.iter().map(|kernel| body::print(kernel, &kernels)).collect();
+    let functions = Functions::new(field, |name, role| match role {
+        Role::Operation | Role::Helper => camel_case(name) + "Kernel",
+        Role::Table => name.to_ascii_uppercase(),
+    })?;
+    let tables: String =
+        functions.tables().map(|(name, table)| table_field(name, table, layout.word)).collect();
+    let methods: String =
+        functions.iter().map(|function| body::print(&function.kernel, &functions)).collect();
     let primitives = primitive::definitions(layout.word, &methods);
-    let main = format!("{}{methods}{primitives}}}\n", api::print(field, &class, &kernels)?);
+    let main = format!("{}{tables}{methods}{primitives}}}\n", api::print(field, &class, &functions)?);
 
     let opening = opening(options);
     let texts = [main, test_class::print(layout, &class)]
         .map(|text| escape_unicode(&format!("{opening}\npackage {package};\n\n{text}")));
     Ok(file_names(&options.name).into_iter().zip(texts).map(|(name, text)| File { name, text }).collect())
+}
+
+fn table_field(name: &str, table: &Table, size: WordSize) -> String {
+    let rows = table_rows(table, size, "        ", if size == WordSize::Bits64 { "L" } else { "" });
+    let comment = api::javadoc(Block::default().text(&table.about), "    ");
+    format!("\n{comment}    private static final {}[] {name} = {{\n{rows}    }};\n", word_type(size))
 }
 
 fn class_name(name: &Name) -> String {

@@ -2,7 +2,8 @@
 //!
 //! HotSpot only interprets a method of more than 8,000 bytes of bytecode, and stops inlining into one that has
 //! grown to that size. A longer kernel becomes parts that run in turn, with the statements in their order.
-//! A variable that a later part reads travels through an array. Each is assigned once, so it keeps its name.
+//! A variable that a later part reads travels through an array. It keeps its name, and if a part
+//! changes it, that part saves it again.
 //!
 //! Start at [`Method::print`].
 
@@ -24,7 +25,7 @@ pub struct Statement {
     /// The comments before it.
     pub comments: Vec<String>,
     pub lines: Vec<String>,
-    /// The variables that it defines for later steps. All have the type of a word.
+    /// The variables that it defines or changes. All have the type of a word.
     pub defines: Vec<String>,
 }
 
@@ -32,7 +33,8 @@ impl Statement {
     /// Its names, keywords and numbers.
     fn tokens(&self) -> impl Iterator<Item = &str> {
         let separates = |character: char| !character.is_ascii_alphanumeric() && character != '_';
-        self.lines.iter().flat_map(move |line| line.split(separates)).filter(|token| !token.is_empty())
+        let code = self.lines.iter().filter(|line| !line.trim_start().starts_with("//"));
+        code.flat_map(move |line| line.split(separates)).filter(|token| !token.is_empty())
     }
 
     /// A bound on its bytecode. A name or a number takes at most four bytes, an operator or a cast one, and `~` four.
@@ -73,7 +75,7 @@ struct Part<'a> {
     lines: Vec<String>,
     /// The tokens of its statements so far, which include every variable that it has in scope.
     mentioned: HashSet<&'a str>,
-    /// The variables that it has defined and that a later statement reads.
+    /// The variables that it has defined or changed, and that a later statement reads.
     pending: Vec<&'a str>,
     size: usize,
 }
@@ -132,7 +134,9 @@ impl Method<'_> {
             if part.size + statement.size() + TRANSFER_SIZE * most_transfers > LIMIT {
                 // Saving comes after all of a part's reads, so a place that no later part reads is free.
                 for &variable in &part.pending {
-                    let slot = slots.iter().position(|held| last_use[held] < index).unwrap_or(slots.len());
+                    let own = slots.iter().position(|&held| held == variable);
+                    let free = || slots.iter().position(|held| last_use[held] < index);
+                    let slot = own.or_else(free).unwrap_or(slots.len());
                     slots.resize(slots.len().max(slot + 1), variable);
                     slots[slot] = variable;
                     part.lines.push(format!("{saved}[{slot}] = {variable};"));

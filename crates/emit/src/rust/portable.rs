@@ -6,25 +6,31 @@
 //!
 //! Start at [`print`].
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 
 use limbsmith_checker::ProvedField;
 use limbsmith_ir::Kernel;
-use limbsmith_ir::kernel::{Bit, Buffer, Logic, Op, Operand, ParamKind, Word};
+use limbsmith_ir::kernel::{Bit, Buffer, Logic, Op, Operand, ParamKind, Variable, Word};
 
 use super::primitive::Primitive;
 use super::{KEYWORDS, LINE_WIDTH, borrow, parameters, respell};
-use crate::common::{Functions, Identifiers, Scope};
+use crate::common::Identifiers;
+use crate::functions::{Functions, Role, table_rows};
 use crate::liveness::Liveness;
+use crate::masks::Masks;
 use crate::{Error, comment};
 
 /// rustfmt's `fn_call_width`: the widest list of arguments that stays on one line.
 const ARGUMENTS_WIDTH: usize = 60;
 
 pub fn print(field: &ProvedField) -> Result<String, Error> {
-    let functions = Functions::new(field, respell)?;
-    let reserved = KEYWORDS.split(' ').chain(Primitive::ALL.map(Primitive::name)).chain(functions.names());
-    let scope = Scope::new(reserved);
+    let functions = Functions::new(field, |name, role| match role {
+        Role::Operation => respell(name),
+        Role::Helper => respell(name) + "_kernel",
+        Role::Table => name.to_ascii_uppercase(),
+    })?;
+    let reserved = KEYWORDS.split(' ').chain(Primitive::ALL.map(Primitive::name));
+    let inline = if functions.have_loops() { "" } else { "#[inline]\n" };
     let mut primitives = BTreeSet::new();
     let mut definitions = String::new();
     for function in functions.iter() {
@@ -33,20 +39,27 @@ pub fn print(field: &ProvedField) -> Result<String, Error> {
             kernel,
             functions: &functions,
             live: &Liveness::new(kernel),
-            names: Identifiers::new(kernel, scope.clone(), respell),
-            masks: HashMap::new(),
+            names: functions.identifiers(kernel, reserved.clone(), respell),
+            masks: Masks::new(kernel),
+            depth: 0,
             primitives: &mut primitives,
             text: String::new(),
         };
-        let visibility = if function.is_public { "pub " } else { "" };
-        definitions += &format!("\n#[inline]\n{visibility}const fn {}{}", function.name, printer.function());
+        let visibility = if function.role == Role::Operation { "pub " } else { "" };
+        definitions += &format!("\n{inline}{visibility}const fn {}{}", function.name, printer.function());
     }
     let size = field.layout().word;
+    let mut tables = String::new();
+    for (name, table) in functions.tables() {
+        let (about, rows) = (comment::line(&table.about), table_rows(table, size, "    ", ""));
+        let kind = format!("[u{}; {}]", size.bits(), table.words.len());
+        tables += &format!("\n/{about}\n#[rustfmt::skip]\nconst {name}: {kind} = [\n{rows}];\n");
+    }
     let primitives: String =
         primitives.iter().map(|primitive| format!("\n{}", primitive.definition(size))).collect();
     Ok(format!(
         "//! The word-level programs that were proved, one statement for each step. `lib.rs` has the contracts.\n\
-         {primitives}{definitions}"
+         {tables}{primitives}{definitions}"
     ))
 }
 
@@ -55,8 +68,9 @@ struct Printer<'a> {
     functions: &'a Functions,
     live: &'a Liveness<'a>,
     names: Identifiers,
-    /// The variable that holds each bit's mask, once it has one.
-    masks: HashMap<Bit, String>,
+    masks: Masks,
+    /// How many loops are open.
+    depth: usize,
     primitives: &'a mut BTreeSet<Primitive>,
     text: String,
 }
@@ -88,19 +102,20 @@ impl Printer<'_> {
         let top = self.kernel.word.bits() - 1;
         match *op {
             Op::Load { dst, from, index } => {
-                self.define(&self.word(dst), &format!("{}[{index}]", self.names.buffer(from)));
+                self.define(&self.word(dst), &self.names.cell(from, index));
             }
             Op::Store { to, index, value } => {
-                self.line(&format!("{}[{index}] = {};", self.names.buffer(to), self.argument(value)));
+                self.line(&format!("{} = {};", self.names.cell(to, index), self.argument(value)));
             }
             Op::LoadBytes { dst, param, offset, count, order } => {
-                let arguments = [self.names.params[param].clone(), offset.to_string(), count.to_string()];
+                let arguments =
+                    [self.names.params[param].clone(), self.names.index(offset), count.to_string()];
                 self.define_call(&self.word(dst), Primitive::load(order), &arguments);
             }
             Op::StoreBytes { param, offset, count, order, value } => {
                 let store = self.primitive(Primitive::store(order));
                 let (bytes, value) = (&self.names.params[param], self.argument(value));
-                self.line(&format!("{store}({bytes}, {offset}, {count}, {value});"));
+                self.line(&format!("{store}({bytes}, {}, {count}, {value});", self.names.index(offset)));
             }
             Op::Condition { dst, param } => {
                 self.define(&self.bit(dst), &format!("{} as u{}", self.names.params[param], top + 1));
@@ -141,14 +156,15 @@ impl Printer<'_> {
                 let value = format!("!{}", self.term(a));
                 self.define_word(dst, value, false);
             }
-            Op::Mask { dst, bit } => self.define_mask(self.word(dst), bit),
+            Op::Mask { dst, bit } => self.define_mask(&self.word(dst), bit),
             Op::Select { dst, cond, if_set, if_clear } => {
-                if !self.masks.contains_key(&cond) {
+                let mask = self.masks.get(cond).unwrap_or_else(|| {
                     let variable =
                         self.names.scope.claim(&format!("{}_mask", self.bit(cond).trim_end_matches('_')));
-                    self.define_mask(variable, cond);
-                }
-                let arguments = [self.masks[&cond].clone(), self.argument(if_set), self.argument(if_clear)];
+                    self.define_mask(&variable, cond);
+                    variable
+                });
+                let arguments = [mask, self.argument(if_set), self.argument(if_clear)];
                 self.define_call(&self.word(dst), Primitive::Choose, &arguments);
             }
             Op::TestBit { dst, a, index } => {
@@ -160,11 +176,38 @@ impl Printer<'_> {
                 self.define_call(&self.bit(dst), Primitive::WordIsZero, &[self.argument(a)])
             }
             Op::Call { ref callee, ref args } => self.call(callee, args),
+            Op::Repeat { count, ref body } => self.repeat(count, body),
+            Op::Declare { dst, value } => {
+                let value = self.copy(dst, value);
+                self.define(&format!("mut {}: u{}", self.argument(dst.into()), top + 1), &value);
+            }
+            Op::Assign { dst, value } => {
+                let value = self.copy(dst, value);
+                self.line(&format!("{} = {value};", self.argument(dst.into())));
+            }
             Op::Comment(ref text) => {
-                self.text += if self.text.is_empty() { "" } else { "\n" };
+                self.text += comment::gap_after(&self.text);
                 self.line(&comment::line(text));
             }
         }
+    }
+
+    /// A `const fn` cannot have a `for`.
+    fn repeat(&mut self, count: usize, body: &[Op]) {
+        let (counter, masks) = (self.names.counters[self.depth].clone(), self.masks.clone());
+        self.define(&format!("mut {counter}"), "0");
+        self.line(&format!("while {counter} < {count} {{"));
+        self.depth += 1;
+        self.live.within(body).into_iter().for_each(|op| self.step(op));
+        self.line(&format!("{counter} += 1;"));
+        self.depth -= 1;
+        self.line("}");
+        self.masks = masks;
+    }
+
+    /// What a mutable variable is given. A bit that becomes a word may be used for anything.
+    fn copy(&mut self, dst: Variable, value: Operand) -> String {
+        if matches!(dst, Variable::Word(_)) { self.factor(value) } else { self.argument(value) }
     }
 
     /// An addition or a subtraction.
@@ -187,7 +230,7 @@ impl Printer<'_> {
 
     fn call(&mut self, callee: &Kernel, buffers: &[Buffer]) {
         let pass = |(&buffer, param): (&Buffer, &limbsmith_ir::kernel::Param)| match (buffer, param.kind) {
-            (Buffer::Local(_), ParamKind::Words { access, .. }) => {
+            (Buffer::Local(_) | Buffer::Table(_), ParamKind::Words { access, .. }) => {
                 format!("{}{}", borrow(access), self.names.buffer(buffer))
             }
             _ => self.names.buffer(buffer).to_owned(),
@@ -196,9 +239,9 @@ impl Printer<'_> {
         self.line(&format!("{}({});", self.functions.name_of(callee), arguments.join(", ")));
     }
 
-    fn define_mask(&mut self, variable: String, bit: Bit) {
-        self.define_call(&variable, Primitive::Mask, &[self.bit(bit)]);
-        self.masks.insert(bit, variable);
+    fn define_mask(&mut self, variable: &str, bit: Bit) {
+        self.define_call(variable, Primitive::Mask, &[self.bit(bit)]);
+        self.masks.remember(bit, variable);
     }
 
     fn define_word(&mut self, word: Word, value: String, hide: bool) {
@@ -217,12 +260,20 @@ impl Printer<'_> {
     }
 
     fn define(&mut self, pattern: &str, value: &str) {
-        let fits = format!("    let {pattern} = {value};").len() <= LINE_WIDTH;
-        self.line(&format!("let {pattern} ={}{value};", if fits { " " } else { "\n        " }));
+        let statement = format!("let {pattern} = {value};");
+        if self.indent().len() + statement.len() <= LINE_WIDTH {
+            return self.line(&statement);
+        }
+        self.line(&format!("let {pattern} ="));
+        self.line(&format!("    {value};"));
     }
 
     fn line(&mut self, statement: &str) {
-        self.text += &format!("    {statement}\n");
+        self.text += &format!("{}{statement}\n", self.indent());
+    }
+
+    fn indent(&self) -> String {
+        "    ".repeat(1 + self.depth)
     }
 
     /// The name of `primitive`, which the file must now define.

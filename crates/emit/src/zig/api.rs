@@ -6,13 +6,13 @@ use limbsmith_ir::{ByteOrder, Operation};
 
 use crate::Error;
 use crate::comment::Block;
-use crate::kernels::Kernels;
+use crate::functions::Functions;
 use crate::name::camel_case;
 
 /// `Fe`, and `Loose` if the field has loose elements.
-pub fn print(field: &ProvedField, kernels: &Kernels) -> Result<String, Error> {
+pub fn print(field: &ProvedField, functions: &Functions) -> Result<String, Error> {
     let layout = field.layout();
-    let api = Api { field, kernels };
+    let api = Api { field, functions };
     let (of_loose, of_tight): (Vec<_>, Vec<_>) =
         layout.operations().partition(|operation| operation.is_loose(Access::In));
 
@@ -76,7 +76,7 @@ fn twin(operation: Operation) -> Option<Operation> {
 
 struct Api<'a> {
     field: &'a ProvedField,
-    kernels: &'a Kernels,
+    functions: &'a Functions,
 }
 
 /// How a public function passes its parameters on to a kernel.
@@ -191,7 +191,7 @@ impl Api<'_> {
     fn symbol(&self, operation: Operation) -> &str {
         let function =
             self.field.functions().iter().find(|function| function.kernel.operation() == operation);
-        self.kernels.symbol(function.expect("a proved field has every operation").kernel.code())
+        self.functions.name_of(function.expect("a proved field has every operation").kernel.code())
     }
 }
 

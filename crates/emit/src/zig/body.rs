@@ -5,15 +5,14 @@
 //!
 //! Start at [`print`].
 
-use std::collections::HashMap;
-
-use limbsmith_ir::kernel::{Access, Bit, Buffer, Logic, Op, Operand, ParamKind, Word};
+use limbsmith_ir::kernel::{Access, Bit, Buffer, Index, Logic, Op, Operand, ParamKind, Variable, Word};
 use limbsmith_ir::{ByteOrder, Kernel};
 
 use crate::comment;
-use crate::common::{Identifiers, Scope};
-use crate::kernels::Kernels;
+use crate::common::{Identifiers, operator};
+use crate::functions::Functions;
 use crate::liveness::Liveness;
+use crate::masks::Masks;
 
 /// Keywords, built-in names and the file's own declarations. Zig lets nothing shadow them.
 pub const RESERVED: &str = "addrspace align allowzero and anyframe anytype asm async await break callconv catch \
@@ -24,11 +23,18 @@ pub const RESERVED: &str = "addrspace align allowzero and anyframe anytype asm a
     std builtin barrier choose";
 
 /// The private function for `kernel`, after an empty line.
-pub fn print(kernel: &Kernel, kernels: &Kernels) -> String {
+pub fn print(kernel: &Kernel, functions: &Functions) -> String {
     let live = Liveness::new(kernel);
-    let names = Identifiers::new(kernel, Scope::new(RESERVED.split(' ')), respell);
-    let mut printer =
-        Printer { kernel, kernels, live: &live, names, masks: HashMap::new(), text: String::new() };
+    let names = functions.identifiers(kernel, RESERVED.split(' '), respell);
+    let mut printer = Printer {
+        kernel,
+        functions,
+        live: &live,
+        names,
+        masks: Masks::new(kernel),
+        depth: 0,
+        text: String::new(),
+    };
     for (index, local) in kernel.locals.iter().enumerate() {
         if live.mentions(Buffer::Local(index)) {
             printer.line(format!("var {}: [{}]Word = undefined;", printer.names.locals[index], local.len));
@@ -52,7 +58,7 @@ pub fn print(kernel: &Kernel, kernels: &Kernels) -> String {
     });
     let (params, result) =
         (params.collect::<Vec<_>>(), if kernel.result.is_some() { "Word" } else { "void" });
-    format!("\nfn {}({}) {result} {{\n{}}}\n", kernels.symbol(kernel), params.join(", "), printer.text)
+    format!("\nfn {}({}) {result} {{\n{}}}\n", functions.name_of(kernel), params.join(", "), printer.text)
 }
 
 /// `name`, changed if it is that of an integer type, such as `u1`.
@@ -65,11 +71,12 @@ fn respell(name: &str) -> String {
 
 struct Printer<'a> {
     kernel: &'a Kernel,
-    kernels: &'a Kernels,
+    functions: &'a Functions,
     live: &'a Liveness<'a>,
     names: Identifiers,
-    /// The variable that holds each bit's mask, once it has one.
-    masks: HashMap<Bit, String>,
+    masks: Masks,
+    /// How many loops are open.
+    depth: usize,
     text: String,
 }
 
@@ -77,9 +84,9 @@ impl Printer<'_> {
     fn step(&mut self, op: &Op) {
         let top = self.kernel.word.bits() - 1;
         let (variable, value) = match *op {
-            Op::Load { dst, from, index } => (self.word(dst), format!("{}[{index}]", self.buffer(from))),
+            Op::Load { dst, from, index } => (self.word(dst), self.names.cell(from, index)),
             Op::Store { to, index, value } => {
-                return self.line(format!("{}[{index}] = {};", self.buffer(to), self.argument(value)));
+                return self.line(format!("{} = {};", self.names.cell(to, index), self.argument(value)));
             }
             Op::LoadBytes { dst, param, offset, count, order } => {
                 let (word, bytes) = (self.word(dst), self.bytes(param, offset, count));
@@ -114,7 +121,7 @@ impl Printer<'_> {
             Op::Logic { dst, op, a, b } => (self.word(dst), self.logic(op, a, b)),
             Op::Not { dst, a } => (self.word(dst), format!("~{}", self.factor(a))),
             Op::Mask { dst, bit } => {
-                self.masks.insert(bit, self.word(dst));
+                self.masks.remember(bit, &self.names.words[dst.0]);
                 (self.word(dst), self.mask_of(bit))
             }
             Op::Select { dst, cond, if_set, if_clear } => {
@@ -128,17 +135,43 @@ impl Printer<'_> {
                 (self.bit(dst), format!("(~{0} & barrier({0} -% 1)) >> {top}", self.term(a)))
             }
             Op::Call { ref callee, ref args } => {
-                let pairs = args.iter().zip(&callee.params);
-                let args: Vec<String> =
-                    pairs.map(|(&buffer, param)| self.pointer(buffer, param.kind)).collect();
-                return self.line(format!("{}({});", self.kernels.symbol(callee), args.join(", ")));
+                let args: Vec<String> = args.iter().map(|&buffer| self.pointer(buffer)).collect();
+                return self.line(format!("{}({});", self.functions.name_of(callee), args.join(", ")));
+            }
+            Op::Repeat { count, ref body } => return self.repeat(count, body),
+            Op::Declare { dst, value } => {
+                return self.line(format!(
+                    "var {}: Word = {};",
+                    self.argument(dst.into()),
+                    self.copy(dst, value)
+                ));
+            }
+            Op::Assign { dst, value } => {
+                return self.line(format!("{} = {};", self.argument(dst.into()), self.copy(dst, value)));
             }
             Op::Comment(ref text) => {
-                let gap = if self.text.is_empty() { "" } else { "\n" };
-                return self.text += &format!("{gap}    {}\n", comment::line(text));
+                self.text += comment::gap_after(&self.text);
+                return self.line(comment::line(text));
             }
         };
         self.line(format!("const {variable} = {value};"));
+    }
+
+    fn repeat(&mut self, count: usize, body: &[Op]) {
+        let masks = self.masks.clone();
+        let counter =
+            if self.live.reads_counter(body, self.depth) { &self.names.counters[self.depth] } else { "_" };
+        self.line(format!("for (0..{count}) |{counter}| {{"));
+        self.depth += 1;
+        self.live.within(body).into_iter().for_each(|op| self.step(op));
+        self.depth -= 1;
+        self.line("}".to_owned());
+        self.masks = masks;
+    }
+
+    /// What a mutable variable is given. A bit that becomes a word may be used for anything.
+    fn copy(&self, dst: Variable, value: Operand) -> String {
+        if matches!(dst, Variable::Word(_)) { self.cofactor(value) } else { self.argument(value) }
     }
 
     /// An addition or a subtraction.
@@ -189,14 +222,9 @@ impl Printer<'_> {
     }
 
     fn logic(&self, op: Logic, a: Operand, b: Operand) -> String {
-        let operator = match op {
-            Logic::And => '&',
-            Logic::Or => '|',
-            Logic::Xor => '^',
-        };
         let keeps_one_bit = op == Logic::And
             && [a, b].iter().any(|operand| matches!(operand, Operand::Const(mask) if mask.is_power_of_two()));
-        hidden_if(keeps_one_bit, format!("{} {operator} {}", self.factor(a), self.cofactor(b)))
+        hidden_if(keeps_one_bit, format!("{} {} {}", self.factor(a), operator(op), self.cofactor(b)))
     }
 
     fn define_pair(&mut self, low: Option<Word>, high: &str, primitive: &str, operands: &[String]) {
@@ -205,7 +233,7 @@ impl Printer<'_> {
     }
 
     fn line(&mut self, statement: String) {
-        self.text += &format!("    {statement}\n");
+        self.text += &format!("{}{statement}\n", "    ".repeat(1 + self.depth));
     }
 
     fn mask_of(&self, bit: Bit) -> String {
@@ -214,22 +242,17 @@ impl Printer<'_> {
 
     /// A variable that holds the mask of `bit`, defined here if this is its first use.
     fn mask_variable(&mut self, bit: Bit) -> String {
-        if !self.masks.contains_key(&bit) {
+        self.masks.get(bit).unwrap_or_else(|| {
             let variable = self.names.scope.claim(&format!("{}_mask", self.names.bits[bit.0]));
             self.line(format!("const {variable} = {};", self.mask_of(bit)));
-            self.masks.insert(bit, variable);
-        }
-        self.masks[&bit].clone()
+            self.masks.remember(bit, &variable);
+            variable
+        })
     }
 
     /// An operand where Zig converts it to a word anyway.
     fn argument(&self, operand: Operand) -> String {
-        match operand {
-            Operand::Word(word) => self.word(word),
-            Operand::Bit(bit) => self.bit(bit),
-            Operand::Const(constant @ 0..1000) => constant.to_string(),
-            Operand::Const(constant) => format!("{constant:#x}"),
-        }
+        self.names.operand(operand)
     }
 
     /// An operand that gives an operation its type. A bare constant has no width, and would not wrap.
@@ -257,30 +280,18 @@ impl Printer<'_> {
     }
 
     /// The type of an integer of `count` bytes, and the place of one in a parameter.
-    fn bytes(&self, param: usize, offset: usize, count: usize) -> String {
-        format!("u{}, {}[{offset}..{}]", 8 * count, self.names.params[param], offset + count)
+    fn bytes(&self, param: usize, offset: Index, count: usize) -> String {
+        let start = self.names.index(offset);
+        let range = match offset.fixed() {
+            Some(offset) => format!("[{offset}..{}]", offset + count),
+            None => format!("[{start}{}..][0..{count}]", if start.contains(' ') { " " } else { "" }),
+        };
+        format!("u{}, {}{range}", 8 * count, self.names.params[param])
     }
 
-    /// `buffer` as an argument of this kind. The callee may take only the start of it.
-    fn pointer(&self, buffer: Buffer, wanted: ParamKind) -> String {
-        let length = |kind| match kind {
-            ParamKind::Words { len, .. } => len,
-            _ => unreachable!("a callee takes only words"),
-        };
-        let (name, wanted) = (self.buffer(buffer), length(wanted));
-        match buffer {
-            Buffer::Param(index) if length(self.kernel.params[index].kind) == wanted => name.to_owned(),
-            Buffer::Local(index) if self.kernel.locals[index].len == wanted => format!("&{name}"),
-            _ => format!("{name}[0..{wanted}]"),
-        }
-    }
-
-    fn buffer(&self, buffer: Buffer) -> &str {
-        let (names, index) = match buffer {
-            Buffer::Param(index) => (&self.names.params, index),
-            Buffer::Local(index) => (&self.names.locals, index),
-        };
-        &names[index]
+    /// `buffer` as an argument.
+    fn pointer(&self, buffer: Buffer) -> String {
+        format!("{}{}", if matches!(buffer, Buffer::Param(_)) { "" } else { "&" }, self.names.buffer(buffer))
     }
 }
 

@@ -12,9 +12,9 @@ mod test_file;
 
 use limbsmith_checker::ProvedField;
 
-use crate::comment::Block;
+use crate::comment::{self, Block};
 use crate::common::{PRIMALITY, TERMS, TESTED_LABEL, source_label};
-use crate::kernels::Kernels;
+use crate::functions::{Functions, Role, table_rows};
 use crate::name::camel_case;
 use crate::{Error, File, MARKER, Name, Options};
 
@@ -29,11 +29,18 @@ pub fn field(field: &ProvedField, options: &Options) -> Result<Vec<File>, Error>
     if name.lower() == "build" {
         return Err(Error::Name("Zig would take a file named `build.zig` for a build script".into()));
     }
-    let kernels = Kernels::new(field, |name| camel_case(name) + "Kernel")?;
+    let functions = Functions::new(field, |name, role| match role {
+        Role::Operation | Role::Helper => camel_case(name) + "Kernel",
+        Role::Table => format!("{name}_table"),
+    })?;
     let mut main = format!("// {MARKER}\n\n{}\n", overview(options));
     main += &include_str!("templates/imports.zig").replace("@bits@", &layout.word.bits().to_string());
-    main += &api::print(field, &kernels)?;
-    main.extend(kernels.iter().map(|kernel| body::print(kernel, &kernels)));
+    main += &api::print(field, &functions)?;
+    for (name, table) in functions.tables() {
+        let (about, rows) = (comment::line(&table.about), table_rows(table, layout.word, "    ", ""));
+        main += &format!("\n/{about}\nconst {name} = [{}]Word{{\n{rows}}};\n", table.words.len());
+    }
+    main.extend(functions.iter().map(|function| body::print(&function.kernel, &functions)));
     main += &format!("\n{}", include_str!("templates/primitives.zig"));
 
     let test = format!("// {MARKER}\n\n{}", name.fill(&test_file::print(layout)));

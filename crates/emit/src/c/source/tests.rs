@@ -1,19 +1,21 @@
 //! The printer is trusted, so it is compared with the interpreter on random kernels. They use every
-//! operation with every kind of operand, and leave results unused, which no field does.
+//! operation with every kind of operand, leave results unused, which no field does, and nest loops
+//! whose variables change.
 
 use std::process::Command;
 
 use fastrand::Rng;
 use limbsmith_ir::ByteOrder;
 use limbsmith_ir::interpret::{self, Argument};
-use limbsmith_ir::kernel::{Access, Bit, Local, Logic, Operand, Param, Word};
+use limbsmith_ir::kernel::{Access, Bit, Index, Local, Logic, MAX_DEPTH, Operand, Variable, Word};
 
 use super::*;
 
 const WORDS: usize = 4;
-const BYTES: usize = 12;
+const BYTES: usize = 16;
 const STATE: Buffer = Buffer::Param(0);
 const SCRATCH: Buffer = Buffer::Local(0);
+const TABLE: Buffer = Buffer::Table(0);
 
 fn boundary_word(size: WordSize, rng: &mut Rng) -> u64 {
     let (max, half) = (size.max(), 1 << (size.bits() / 2));
@@ -24,19 +26,25 @@ fn boundary_word(size: WordSize, rng: &mut Rng) -> u64 {
 struct Generator<'a> {
     rng: &'a mut Rng,
     kernel: Kernel,
+    /// The variables that are in scope, and those of them that can change.
+    words: Vec<Word>,
+    bits: Vec<Bit>,
+    mutable: Vec<Variable>,
+    /// The counts of the open loops.
+    counts: Vec<usize>,
 }
 
 impl Generator<'_> {
     fn bit(&mut self) -> Bit {
-        Bit(self.rng.usize(..self.kernel.bit_names.len()))
+        self.bits[self.rng.usize(self.bits.len().saturating_sub(3)..self.bits.len())]
     }
 
     fn operand(&mut self) -> Operand {
-        let words = self.kernel.word_names.len();
+        let words = self.words.len();
         match self.rng.u8(..6) {
             0 => Operand::Const(boundary_word(self.kernel.word, self.rng)),
             1 => Operand::Bit(self.bit()),
-            _ => Operand::Word(Word(self.rng.usize(words.saturating_sub(6)..words))),
+            _ => Operand::Word(self.words[self.rng.usize(words.saturating_sub(6)..words)]),
         }
     }
 
@@ -55,18 +63,64 @@ impl Generator<'_> {
         (self.rng.u8(..4) > 0).then(|| make(self))
     }
 
+    /// An index that stays below `len`, and goes up or down with some of the open loops.
+    fn index(&mut self, len: usize) -> Index {
+        loop {
+            let mut index = Index::from(self.rng.usize(..len));
+            index.strides[..self.counts.len()].fill_with(|| self.rng.isize(-2..=2));
+            let extreme = |sign: isize| {
+                let last = |(&count, stride): (&usize, isize)| if sign * stride > 0 { count - 1 } else { 0 };
+                index.at(&self.counts.iter().zip(index.strides).map(last).collect::<Vec<_>>())
+            };
+            if extreme(-1).is_some() && extreme(1).is_some_and(|highest| highest < len) {
+                return index;
+            }
+        }
+    }
+
+    fn block(&mut self, len: usize) -> Vec<Op> {
+        let step = |_| {
+            let op = self.op();
+            for variable in op.definitions() {
+                match variable {
+                    Variable::Word(word) => self.words.push(word),
+                    Variable::Bit(bit) => self.bits.push(bit),
+                }
+                self.mutable.extend(matches!(op, Op::Declare { .. }).then_some(variable));
+            }
+            op
+        };
+        (0..len).map(step).collect()
+    }
+
+    fn repeat(&mut self) -> Op {
+        let outside = (self.words.clone(), self.bits.clone(), self.mutable.clone());
+        let (count, len) = (self.rng.usize(1..4), self.rng.usize(1..10));
+        self.counts.push(count);
+        let body = self.block(len);
+        self.counts.pop();
+        (self.words, self.bits, self.mutable) = outside;
+        Op::Repeat { count, body }
+    }
+
+    /// Changes one of the latest mutable variables to `word` or `bit`, whichever it can take.
+    fn assign(&mut self, word: Operand, bit: Bit) -> Op {
+        let dst = self.mutable[self.rng.usize(self.mutable.len().saturating_sub(2)..self.mutable.len())];
+        let value = if matches!(dst, Variable::Word(_)) { word } else { Operand::Bit(bit) };
+        // Compilers warn of assigning a variable to itself.
+        Op::Assign { dst, value: if value == dst.into() { Operand::Const(1) } else { value } }
+    }
+
     fn op(&mut self) -> Op {
         let (a, b, bit, bit_in) = (self.operand(), self.operand(), self.bit(), self.maybe(Self::bit));
         let addends = (0..self.rng.u8(..3)).map(|_| self.operand()).collect();
         let size = self.kernel.word;
-        let (index, bits) = (
-            self.rng.usize(..WORDS),
-            [1, size.bits() - 1, self.rng.u32(1..size.bits())][self.rng.usize(..3)],
-        );
-        let (count, offset) = (self.rng.usize(1..=size.bytes()), self.rng.usize(..=BYTES - 8));
+        let (index, bits) =
+            (self.index(WORDS), [1, size.bits() - 1, self.rng.u32(1..size.bits())][self.rng.usize(..3)]);
+        let (count, offset) = (self.rng.usize(1..=size.bytes()), self.index(BYTES - 7));
         let order = if self.rng.bool() { ByteOrder::Little } else { ByteOrder::Big };
         let logic = [Logic::And, Logic::Or, Logic::Xor][self.rng.usize(..3)];
-        match self.rng.u8(..20) {
+        match self.rng.u8(..32) {
             0 => Op::Load { dst: self.new_word(), from: STATE, index },
             1 => Op::LoadBytes { dst: self.new_word(), param: 1, offset, count, order },
             2 => Op::StoreBytes { param: 1, offset, count, order, value: a },
@@ -88,11 +142,16 @@ impl Generator<'_> {
             9 => Op::Logic { dst: self.new_word(), op: logic, a, b },
             10 => Op::Not { dst: self.new_word(), a },
             11 => Op::Mask { dst: self.new_word(), bit },
-            12 => Op::Select { dst: self.new_word(), cond: bit, if_set: a, if_clear: b },
+            12 | 25 | 26 => Op::Select { dst: self.new_word(), cond: bit, if_set: a, if_clear: b },
             13 => Op::TestBit { dst: self.new_bit(), a, index: bits - u32::from(self.rng.bool()) },
             14 => Op::IsZero { dst: self.new_bit(), a },
-            15 => Op::Store { to: SCRATCH, index: 0, value: a },
-            16 => Op::Load { dst: self.new_word(), from: SCRATCH, index: 0 },
+            15 => Op::Store { to: SCRATCH, index: 0.into(), value: a },
+            16 => Op::Load { dst: self.new_word(), from: SCRATCH, index: 0.into() },
+            17 => Op::Load { dst: self.new_word(), from: TABLE, index },
+            18 => Op::Declare { dst: self.new_word().into(), value: a },
+            19 => Op::Declare { dst: self.new_bit().into(), value: Operand::Bit(bit) },
+            20..23 if !self.mutable.is_empty() => self.assign(a, bit),
+            23..25 if self.counts.len() < MAX_DEPTH => self.repeat(),
             _ => Op::Store { to: STATE, index, value: a },
         }
     }
@@ -109,20 +168,25 @@ fn random_kernel(word: WordSize, rng: &mut Rng) -> Kernel {
             param("cond", ParamKind::Condition),
         ],
         locals: vec![Local { name: "scratch".to_owned(), len: 1 }],
+        tables: vec![Table {
+            name: "mixed".to_owned(),
+            about: "Any words.".to_owned(),
+            words: vec![word.max(), 0, 77, word.max() / 3],
+        }],
         word_names: vec!["f_opaque".to_owned()],
         bit_names: vec!["c0".to_owned()],
         body: vec![
-            Op::Load { dst: Word(0), from: STATE, index: 0 },
-            Op::Store { to: SCRATCH, index: 0, value: Operand::Word(Word(0)) },
+            Op::Load { dst: Word(0), from: STATE, index: 0.into() },
+            Op::Store { to: SCRATCH, index: 0.into(), value: Operand::Word(Word(0)) },
             Op::Condition { dst: Bit(0), param: 2 },
         ],
         result: None,
     };
-    let mut generator = Generator { rng, kernel };
-    for _ in 0..generator.rng.usize(1..30) {
-        let op = generator.op();
-        generator.kernel.body.push(op);
-    }
+    let len = rng.usize(1..30);
+    let mut generator =
+        Generator { rng, kernel, words: vec![Word(0)], bits: vec![Bit(0)], mutable: vec![], counts: vec![] };
+    let steps = generator.block(len);
+    generator.kernel.body.extend(steps);
     generator.kernel.result = Some(generator.bit());
     generator.kernel
 }

@@ -20,26 +20,23 @@ pub struct Steps {
 impl Steps {
     pub fn of(kernel: &Kernel) -> Self {
         let mut steps = Self::default();
-        steps.add(kernel);
+        kernel.for_each_run(&mut |op, times| steps.add(op, times));
         steps
     }
 
-    fn add(&mut self, kernel: &Kernel) {
-        for op in &kernel.body {
-            match op {
-                Op::Mul { addends, .. } => {
-                    self.multiplications += 1;
-                    self.additions += addends.len();
-                }
-                Op::Add { .. } | Op::Sub { .. } => self.additions += 1,
-                Op::ShiftLeft { .. } | Op::ShiftRight { .. } | Op::Funnel { .. } => self.shifts += 1,
-                Op::Load { .. } | Op::Store { .. } | Op::LoadBytes { .. } | Op::StoreBytes { .. } => {
-                    self.memory += 1;
-                }
-                Op::Call { callee, .. } => self.add(callee),
-                Op::Comment(_) => {}
-                _ => self.logic += 1,
+    fn add(&mut self, op: &Op, times: usize) {
+        match op {
+            Op::Mul { addends, .. } => {
+                self.multiplications += times;
+                self.additions += times * addends.len();
             }
+            Op::Add { .. } | Op::Sub { .. } => self.additions += times,
+            Op::ShiftLeft { .. } | Op::ShiftRight { .. } | Op::Funnel { .. } => self.shifts += times,
+            Op::Load { .. } | Op::Store { .. } | Op::LoadBytes { .. } | Op::StoreBytes { .. } => {
+                self.memory += times;
+            }
+            Op::Declare { .. } | Op::Assign { .. } | Op::Comment(_) => {}
+            _ => self.logic += times,
         }
     }
 }
