@@ -27,6 +27,7 @@ def test_the_archive(tmp_path: Path) -> None:
     libraries = run("ldd", tmp_path / "limbsmith")
     assert not any(word in libraries for word in ["lean", "gmp", "stdc++", "not found"])
     assert ".TH" in (tmp_path / "share/man/man1/limbsmith.1").read_text()
+    assert "--no-wide-int" in run(tmp_path / "word_by_word_montgomery", "-h")
     assert "clap" in (tmp_path / "third-party/NOTICE").read_text()
     assert all(any(crate.iterdir()) for crate in (tmp_path / "third-party/crates").iterdir())
 

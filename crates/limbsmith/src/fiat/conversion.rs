@@ -102,20 +102,13 @@ pub fn limbs(arguments: &Conversion) -> Result<(Vec<Limb>, Vec<Limb>), Error> {
         None => target.digits(&largest, target.count(largest.bit_len())),
     })?;
 
-    // The output is the digits of the integer, so each bound must allow the largest digit in its place.
     let sum: UBig = inputs.iter().map(|limb| UBig::from(limb.max) << limb.shift as usize).sum();
-    let too_small = |why: String| Err(Error::input(why).help("use --use-bitwidth-out or --outbounds"));
     let (needed, available) = (sum.bit_len(), target.start(outputs.len()));
     if needed > available {
-        return too_small(format!("the input can have {needed} bits, and the output has {available}"));
-    }
-    for (index, (limb, full)) in outputs.iter().zip(target.full(outputs.len())).enumerate() {
-        let (digit, max) = ((&sum >> limb.shift as usize).min(full), limb.max);
-        if digit > UBig::from(max) {
-            return too_small(format!(
-                "limb {index} of the output is bounded by {max:#x}, and needs {digit:#x}"
-            ));
-        }
+        return Err(Error::input(format!(
+            "the input can have {needed} bits, and the output has {available}"
+        ))
+        .help("use --use-bitwidth-out or --outbounds"));
     }
     Ok((inputs, outputs))
 }

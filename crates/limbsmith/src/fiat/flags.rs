@@ -106,7 +106,7 @@ pub(super) struct Flags {
     /// The widths, such as 32,64, at which addcarryx and subborrowx return their carry in a word.
     #[arg(long, value_name = "BITS", value_delimiter = ',', value_parser = width, help_heading = "Integers")]
     relax_primitive_carry_to_bitwidth: Vec<u32>,
-    /// Never give the result of a right shift the bit type.
+    /// Never give the result of a right shift the bit type. The code has this property in any case.
     #[arg(long, help_heading = "Integers")]
     shiftr_avoid_uint1: bool,
     /// Give every operand a cast.

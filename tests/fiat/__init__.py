@@ -1,0 +1,1 @@
+"""What the tests of `limbsmith fiat` share. Nothing here asks Limbsmith what the right answer is."""
