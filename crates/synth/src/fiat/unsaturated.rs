@@ -77,8 +77,10 @@ fn write(radix: Radix, operations: &[Operation]) -> Result<Plan, Obstacle> {
 
 fn kernel(writer: &Writer, operation: &Operation) -> Result<Kernel, Obstacle> {
     let kernel = match operation {
-        Operation::CarryMul | Operation::DettmanMul => writer.multiplication(Own::MulLoose)?.kernel,
-        Operation::CarrySquare | Operation::DettmanSquare => writer.multiplication(Own::SquareLoose)?.kernel,
+        Operation::CarryMul | Operation::DettmanMul => writer.multiplication(Own::MulLoose)?.portable,
+        Operation::CarrySquare | Operation::DettmanSquare => {
+            writer.multiplication(Own::SquareLoose)?.portable
+        }
         Operation::CarryScmul(factor) => writer.scale(*factor)?,
         Operation::Carry => writer.linear(Own::Carry)?,
         Operation::LooseAdd => writer.linear(Own::AddLoose)?,

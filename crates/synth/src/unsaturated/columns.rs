@@ -7,6 +7,7 @@
 //! is folded back for the next pass. So the bounds alone decide the carry chain. Start at [`Columns::settle`].
 
 use dashu_int::{IBig, UBig};
+use limbsmith_ir::WordSize;
 
 use super::Obstacle;
 use super::radix::{Expansion, Radix};
@@ -21,6 +22,14 @@ const SPARE_BITS: usize = 2;
 
 /// The products `a · b` that make up a sum. Each `b` is one word.
 pub type Products = Vec<(Wide, Wide)>;
+
+/// The largest value of each limb of a result.
+pub type Bound = fn(&Radix, usize) -> u128;
+
+/// What leaves a limb, as the sum of two parts: either one from each word of the limb's sum, or the whole and 0.
+type Carry = [Wide; 2];
+
+const NO_CARRY: Carry = [Wide::ZERO; 2];
 
 /// The sum of `products`.
 pub fn total(builder: &mut Builder, name: &str, products: &[(Wide, Wide)]) -> Result<Wide, Obstacle> {
@@ -96,6 +105,23 @@ impl<'a> Columns<'a> {
         self.spread(builder, high, raised)
     }
 
+    /// Adds `weight` times the sum of `products`. If that is one limb's weight, they are added there, so
+    /// that no sum has to wait in registers.
+    pub fn fold_products(
+        &mut self,
+        builder: &mut Builder,
+        name: &str,
+        products: &[(Wide, Wide)],
+        weight: &IBig,
+    ) -> Result<(), Obstacle> {
+        if let [(limb, 1)] = self.radix.expand(weight)[..] {
+            self.columns[limb].added.extend(products);
+            return Ok(());
+        }
+        let value = total(builder, name, products)?;
+        self.fold(builder, value, weight)
+    }
+
     fn spread(&mut self, builder: &mut Builder, value: Wide, expansion: Expansion) -> Result<(), Obstacle> {
         for (limb, factor) in expansion {
             let size = Wide::constant(builder, factor.unsigned_abs(), factor.unsigned_abs())?;
@@ -105,11 +131,7 @@ impl<'a> Columns<'a> {
     }
 
     /// Limbs that are congruent to the sum, and within `bound`.
-    pub fn settle(
-        self,
-        builder: &mut Builder,
-        bound: fn(&Radix, usize) -> u128,
-    ) -> Result<Settled, Obstacle> {
+    pub fn settle(self, builder: &mut Builder, bound: Bound) -> Result<Settled, Obstacle> {
         let radix = self.radix;
         let start = builder.clone();
         let plain = self.clone().passes(builder, bound, None)?;
@@ -126,7 +148,7 @@ impl<'a> Columns<'a> {
     fn passes(
         mut self,
         builder: &mut Builder,
-        bound: fn(&Radix, usize) -> u128,
+        bound: Bound,
         mut offset: Option<&[u128]>,
     ) -> Result<Settled, Obstacle> {
         let radix = self.radix;
@@ -135,7 +157,7 @@ impl<'a> Columns<'a> {
             builder.comment("The constants keep every limb positive, and add up to a multiple of p");
         }
         for _ in 0..MAX_PASSES {
-            let mut carry = Wide::ZERO;
+            let mut carry = NO_CARRY;
             for (limb, column) in std::mem::take(&mut self.columns).iter().enumerate() {
                 if column.added.len() + column.subtracted.len() > 2 {
                     builder.comment(format!("Limb {limb}, of weight 2^{}", radix.position(limb)));
@@ -143,17 +165,19 @@ impl<'a> Columns<'a> {
                 let digit = offset.map(|digits| digits[limb]);
                 let sum = self.evaluate(builder, limb, column, digit, &mut settled.debt)?;
                 let kept;
-                (kept, carry) = self.carry(builder, limb, sum, carry, bound(radix, limb))?;
+                (kept, carry) = self.carry(builder, limb, sum, carry, bound)?;
                 settled.limbs.push(kept);
-                settled.chain.extend((carry.max != 0).then_some(limb));
+                settled.chain.extend((carry != NO_CARRY).then_some(limb));
             }
-            if carry.max == 0 {
+            if carry == NO_CARRY {
                 return Ok(settled);
             }
             builder.comment(format!("Fold the carry of weight 2^{} back in", radix.span));
             (self, offset) = (Self::new(radix), None);
             self.element(false, &std::mem::take(&mut settled.limbs));
-            self.fold(builder, carry, &(IBig::ONE << radix.span))?;
+            for part in carry {
+                self.fold(builder, part, &(IBig::ONE << radix.span))?;
+            }
         }
         Err(Obstacle::FarFromPower)
     }
@@ -183,19 +207,35 @@ impl<'a> Columns<'a> {
         &self,
         builder: &mut Builder,
         limb: usize,
-        sum: Wide,
-        incoming: Wide,
-        bound: u128,
-    ) -> Result<(Wide, Wide), Obstacle> {
-        let (width, kept_name, carry_name) = (self.radix.width(limb), format!("r{limb}"), format!("c{limb}"));
-        if sum.max.saturating_add(incoming.max) <= bound {
-            return Ok((sum.plus(builder, &kept_name, incoming)?, Wide::ZERO));
+        mut sum: Wide,
+        incoming: Carry,
+        bound: Bound,
+    ) -> Result<(Wide, Carry), Obstacle> {
+        let radix = self.radix;
+        let [sum_name, kept_name, carry_name] = ["t", "r", "c"].map(|stem| format!("{stem}{limb}"));
+        if incoming.iter().fold(sum.max, |max, part| max.saturating_add(part.max)) <= bound(radix, limb) {
+            let kept = incoming.into_iter().try_fold(sum, |sum, part| sum.plus(builder, &kept_name, part))?;
+            return Ok((kept, NO_CARRY));
         }
-        // A small carry can come after the cut, so that the limbs do not wait for each other.
-        if incoming.max <= bound - ((1 << width) - 1) {
-            let (kept, carry) = sum.split(builder, [&kept_name, &carry_name], width)?;
-            return Ok((kept.plus(builder, &kept_name, incoming)?, carry));
+        // A small part can come after the cut, so that the limbs do not wait for each other.
+        let room = |limb| bound(radix, limb) - ((1 << radix.width(limb)) - 1);
+        let mut late = Wide::ZERO;
+        for part in incoming {
+            if late.max == 0 && part.max <= room(limb) {
+                late = part;
+            } else {
+                sum = sum.plus(builder, &sum_name, part)?;
+            }
         }
-        sum.plus(builder, &format!("t{limb}"), incoming)?.split(builder, [&kept_name, &carry_name], width)
+        // Cutting the words apart saves a double shift, which is slow on AMD's cores. It pays if the low part
+        // can come late. Short words are left whole, since a 64-bit machine holds both in one register.
+        let width = radix.width(limb);
+        let [low, _] = sum.words(builder);
+        let is_apart = radix.word == WordSize::Bits64 && low.max >> width <= room((limb + 1) % radix.count);
+        let (kept, carry) =
+            if is_apart { low } else { sum }.split(builder, [&kept_name, &carry_name], width)?;
+        let high =
+            if is_apart { sum.high_part(builder, &format!("c{limb}_top"), width)? } else { Wide::ZERO };
+        Ok((kept.plus(builder, &kept_name, late)?, [carry, high]))
     }
 }

@@ -3,7 +3,7 @@
 use dashu_int::ops::BitTest;
 use dashu_int::{IBig, UBig};
 use limbsmith_ir::kernel::{Access, Buffer, Logic, Operand};
-use limbsmith_ir::{ByteOrder, Kernel, Layout, Operation};
+use limbsmith_ir::{ByteOrder, Kernel, Layout, Operation, WordSize};
 
 use super::columns::Columns;
 use super::multiply::{Factor, Factors, Method, product};
@@ -16,8 +16,10 @@ use crate::{bytes, cost, linear};
 
 /// A multiplication or a squaring, and how it came about.
 pub struct Multiplication {
-    /// The code.
-    pub kernel: Kernel,
+    /// The code for a compiler.
+    pub portable: Kernel,
+    /// The code for the back end, if the words have its size.
+    pub machine: Option<Kernel>,
     /// Its method.
     pub method: Method,
     /// Its price.
@@ -40,45 +42,63 @@ impl Writer {
         Self { layout: radix.layout(), radix }
     }
 
-    /// The cheapest kernel for one of the four multiplications. Loose factors that leave no room for any
-    /// method are carried first.
+    /// The cheapest kernel for one of the four multiplications. If loose factors leave no room for any
+    /// method, the first is carried beforehand, or else both are.
     pub fn multiplication(&self, operation: Operation) -> Result<Multiplication, Obstacle> {
-        let cheapest = |carry_first| {
-            let attempts =
-                Method::all(&self.radix).map(|method| self.multiply(operation, method, carry_first));
+        let cheapest = |carried| {
+            let attempts = Method::all(&self.radix).map(|method| self.multiply(operation, method, carried));
             let rank = |attempt: &Result<Multiplication, Obstacle>| match attempt {
                 Ok(multiplication) => Ok(multiplication.price),
                 Err(obstacle) => Err(*obstacle),
             };
             attempts.min_by_key(rank).expect("some method applies to every radix")
         };
-        match cheapest(false) {
-            Err(Obstacle::Overflow) if operation.is_loose(Access::In) => cheapest(true),
-            outcome => outcome,
-        }
+        let most = if operation.is_loose(Access::In) { 2 } else { 0 };
+        let mut outcomes = (0..=most).map(cheapest);
+        outcomes
+            .find(|outcome| !matches!(outcome, Err(Obstacle::Overflow)))
+            .unwrap_or(Err(Obstacle::Overflow))
     }
 
     fn multiply(
         &self,
         operation: Operation,
         method: Method,
-        carry_first: bool,
+        carried: usize,
     ) -> Result<Multiplication, Obstacle> {
-        let mut builder = Builder::function(operation, &self.layout, Style::Portable);
+        let write = |style| self.multiply_in(style, operation, method, carried);
+        let (portable, chain) = write(Style::Portable)?;
+        let machine = (self.radix.word == WordSize::Bits64).then(|| write(Style::Machine)).transpose()?;
+        let machine = machine.map(|(kernel, _)| kernel);
+        let price = cost::price(machine.as_ref().unwrap_or(&portable));
+        Ok(Multiplication { portable, machine, method, price, chain })
+    }
+
+    /// A multiplication's kernel and carry chain, with the first `carried` factors carried beforehand.
+    fn multiply_in(
+        &self,
+        style: Style,
+        operation: Operation,
+        method: Method,
+        carried: usize,
+    ) -> Result<(Kernel, Vec<usize>), Obstacle> {
+        let mut builder = Builder::function(operation, &self.layout, style);
         let mut factor = |name, param| {
             let mut limbs = self.load(&mut builder, param, operation.is_loose(Access::In));
-            if carry_first {
+            let is_carried = param <= carried;
+            if is_carried {
                 builder.comment(format!("Carry {name}, to make room for the products"));
                 limbs = self.sum(&limbs, &[]).settle(&mut builder, Radix::tight)?.limbs;
             }
-            Ok(Factor::new(name, &limbs))
+            let mut factor = Factor::new(name, &limbs);
+            factor.is_carried = is_carried;
+            Ok(factor)
         };
         let is_square = matches!(operation, Operation::Square | Operation::SquareLoose);
         let factors = Factors(factor("a", 1)?, (!is_square).then(|| factor("b", 2)).transpose()?);
         let settled =
             product(&mut builder, &self.radix, factors, method)?.settle(&mut builder, Radix::tight)?;
-        let kernel = finish(builder, &settled.limbs);
-        Ok(Multiplication { price: cost::price(&kernel), kernel, method, chain: settled.chain })
+        Ok((finish(builder, &settled.limbs), settled.chain))
     }
 
     /// The kernel of `operation`, which is neither a multiplication nor a conversion.

@@ -98,17 +98,19 @@ impl Candidate {
     fn plan(self) -> Plan {
         let (summary, layout) = (format!("unsaturated form in {}", self.describe()), &self.writer.layout);
         let conversions = Conversions::with_helpers(layout, self.decoder, self.writer.encoder());
-        let products =
-            MULTIPLICATIONS.into_iter().zip(self.multiplications.into_iter().map(|each| each.kernel));
-        let mut kernels: HashMap<_, _> = products.chain(self.others).collect();
+        let mut products: HashMap<_, _> = MULTIPLICATIONS.into_iter().zip(self.multiplications).collect();
+        let mut kernels: HashMap<_, _> = self.others.into_iter().collect();
         let function = |operation| {
+            if let Some(Multiplication { portable, machine, .. }) = products.remove(&operation) {
+                return Function { operation, portable, machine };
+            }
             let portable = match operation {
                 Operation::FromBytes(order) => conversions.decode(order),
                 Operation::FromBytesWide(order) => conversions.decode_wide(order),
                 Operation::ToBytes(order) => conversions.encode(order),
                 _ => kernels.remove(&operation).expect("a candidate has every other kernel"),
             };
-            // Sums of two words need one carry flag, so the same kernel suits a compiler and the back end.
+            // With no long products, the same kernel suits a compiler and the back end.
             let has_machine = layout.word == WordSize::Bits64
                 && !is_conversion(operation)
                 && !matches!(operation, Operation::Zero | Operation::One | Operation::Relax);

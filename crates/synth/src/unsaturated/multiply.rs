@@ -17,6 +17,8 @@ pub enum Method {
     Scaled,
     /// Each upper column is added up, and then folded.
     Columns,
+    /// The low word of each upper column is folded, and its high word goes on to the next column.
+    Words,
     /// The upper columns are carried into limbs, which are then folded. This needs the least room.
     Carried,
     /// Three products of half the length. Where `φ² = φ + 1` for the weight φ of the upper half, their
@@ -31,7 +33,7 @@ impl Method {
         let halves_agree = radix.count == 2 * half
             && (0..half)
                 .all(|limb| radix.position(half + limb) == radix.position(half) + radix.position(limb));
-        [Self::Scaled, Self::Columns, Self::Carried]
+        [Self::Scaled, Self::Columns, Self::Words, Self::Carried]
             .into_iter()
             .chain(halves_agree.then_some(Self::Karatsuba))
     }
@@ -41,6 +43,7 @@ impl Method {
         match self {
             Self::Scaled => "schoolbook with scaled factors",
             Self::Columns => "schoolbook with folded columns",
+            Self::Words => "schoolbook with folded low words",
             Self::Carried => "schoolbook with carried upper columns",
             Self::Karatsuba => "Karatsuba",
         }
@@ -49,6 +52,8 @@ impl Method {
 
 /// The limbs of a factor, and the multiples of them that have been computed.
 pub struct Factor {
+    /// Whether the limbs come from a carry chain, and not straight from an input.
+    pub is_carried: bool,
     name: String,
     limbs: Vec<Wide>,
     multiples: HashMap<(usize, u128), Wide>,
@@ -57,7 +62,7 @@ pub struct Factor {
 impl Factor {
     /// A factor whose multiples are named after `name`.
     pub fn new(name: &str, limbs: &[Wide]) -> Self {
-        Self { name: name.to_owned(), limbs: limbs.to_vec(), multiples: HashMap::new() }
+        Self { is_carried: false, name: name.to_owned(), limbs: limbs.to_vec(), multiples: HashMap::new() }
     }
 
     fn fits(&self, builder: &Builder, limb: usize, scale: u128) -> bool {
@@ -142,12 +147,12 @@ pub fn product<'a>(
     match method {
         Method::Scaled => scaled(builder, radix, &mut factors, &mut sum)?,
         Method::Karatsuba => karatsuba(builder, radix, &factors, &mut sum)?,
-        Method::Columns | Method::Carried => {
+        Method::Columns | Method::Words | Method::Carried => {
             let columns = factors.columns(builder, radix)?;
             for (limb, products) in columns[..radix.count].iter().enumerate() {
                 products.iter().for_each(|&(a, b)| sum.product(limb, false, a, b));
             }
-            fold_upper(builder, radix, &columns, method == Method::Carried, &mut sum)?;
+            fold_upper(builder, radix, &columns, method, &mut sum)?;
         }
     }
     Ok(sum)
@@ -177,7 +182,7 @@ fn fold_upper(
     builder: &mut Builder,
     radix: &Radix,
     columns: &[Products],
-    carried: bool,
+    method: Method,
     sum: &mut Columns,
 ) -> Result<(), Obstacle> {
     let mut carry = Wide::ZERO;
@@ -185,15 +190,19 @@ fn fold_upper(
         builder.comment(format!("Upper column {column}, of weight 2^{}", radix.position(column)));
         let name = format!("t{column}");
         let mut value = total(builder, &name, products)?.plus(builder, &name, carry)?;
-        if carried {
-            (value, carry) = value.split(builder, [&name, &format!("c{column}")], radix.step(column))?;
-        }
+        let (carry_name, step) = (format!("c{column}"), radix.step(column));
+        (value, carry) = match method {
+            Method::Carried => value.split(builder, [&name, &carry_name], step)?,
+            Method::Words => (value.words(builder)[0], value.high_part(builder, &carry_name, step)?),
+            _ => (value, Wide::ZERO),
+        };
         sum.fold(builder, value, &(IBig::ONE << radix.position(column)))?;
     }
     sum.fold(builder, carry, &(IBig::ONE << radix.position(columns.len())))
 }
 
-/// With φ the weight of the upper half, the product is `lower·(1 - φ) + upper·(φ² - φ) + sum·φ`.
+/// With φ the weight of the upper half, the product is `lower + (sum - lower - upper)·φ + upper·φ²`. No column
+/// of the difference is negative, so it needs no cover. In the golden-ratio form, `upper·(φ² - φ)` is just `upper`.
 fn karatsuba(
     builder: &mut Builder,
     radix: &Radix,
@@ -206,18 +215,29 @@ fn karatsuba(
         Some(b) => b.thirds(builder)?.map(Some),
         None => [None, None, None],
     };
+    let parts = a.into_iter().zip(b).map(|(a, b)| Factors(a, b).columns(builder, radix));
+    let [lowers, uppers, sums] = &parts.collect::<Result<Vec<_>, _>>()?[..] else { unreachable!() };
     let phi = IBig::ONE << radix.position(radix.count / 2);
-    let parts = [
-        ("lower", "lower halves", IBig::ONE - &phi),
-        ("upper", "upper halves", &phi * &phi - &phi),
-        ("middle", "sums of halves", phi),
-    ];
-    for ((name, what, weight), (a, b)) in parts.into_iter().zip(a.into_iter().zip(b)) {
-        builder.comment(format!("The product of the {what}"));
-        for (column, products) in Factors(a, b).columns(builder, radix)?.iter().enumerate() {
-            let value = total(builder, &format!("{name}{column}"), products)?;
-            sum.fold(builder, value, &(&weight << radix.position(column)))?;
+    let is_golden = radix.expand(&(&phi * &phi - &phi)) == [(0, 1)];
+    // The search for a certificate sees that a difference is not negative only in products of inputs.
+    let subtracts = !factors.0.is_carried;
+    for column in 0..lowers.len() {
+        builder.comment(format!("Column {column} of the three products"));
+        let (weight, middle_name) = (IBig::ONE << radix.position(column), format!("middle{column}"));
+        let mut middle = total(builder, &middle_name, &sums[column])?;
+        for (name, products, own, is_subtracted) in [
+            (format!("lower{column}"), &lowers[column], IBig::ONE, subtracts),
+            (format!("upper{column}"), &uppers[column], &phi * &phi, subtracts && !is_golden),
+        ] {
+            if is_subtracted {
+                let value = total(builder, &name, products)?;
+                middle = middle.minus(builder, &middle_name, value)?;
+                sum.fold(builder, value, &(own * &weight))?;
+            } else {
+                sum.fold_products(builder, &name, products, &((own - &phi) * &weight))?;
+            }
         }
+        sum.fold(builder, middle, &(weight * &phi))?;
     }
     Ok(())
 }

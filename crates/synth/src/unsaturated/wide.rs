@@ -3,11 +3,10 @@
 //! A bound here is what interval arithmetic on the separate words gives, never tighter. So the search for
 //! a certificate sees at once that no word overflows.
 
-use limbsmith_ir::WordSize;
 use limbsmith_ir::kernel::{Logic, Operand};
 
 use super::Obstacle;
-use crate::builder::{Builder, ZERO};
+use crate::builder::{Builder, Style, ZERO};
 
 /// An integer from 0 to `max` in a kernel.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -74,7 +73,7 @@ impl Wide {
         self.max.checked_add(u128::from(!self.is_word(builder))).ok_or(Obstacle::Overflow)
     }
 
-    /// `self - other`, where `self` is at least the [cover](Self::cover) of `other`.
+    /// `self - other`, which the caller knows not to be negative.
     pub fn minus(self, builder: &mut Builder, name: &str, other: Self) -> Result<Self, Obstacle> {
         let (low, borrow) = builder.sub(name, self.low, other.low, None);
         let (high, _) = builder.sub(&high_name(name), self.high, other.high, borrow);
@@ -89,6 +88,13 @@ impl Wide {
             Operand::Const(1) => return Ok(self),
             Operand::Const(2) if !self.is_word(builder) => return self.plus(builder, name, self),
             Operand::Const(value) if fits => (builder.mul_low(name, self.low, value), ZERO),
+            Operand::Const(value) if value.is_power_of_two() => {
+                let rest = builder.size().bits() - value.trailing_zeros();
+                (
+                    builder.mul_low(name, self.low, value),
+                    builder.funnel(&high_name(name), self.low, ZERO, rest),
+                )
+            }
             _ => builder.mul([name, &high_name(name)], self.low, factor.low, &[]),
         };
         let upper = match (self.high, factor.low) {
@@ -104,14 +110,21 @@ impl Wide {
     pub fn plus_product(self, builder: &mut Builder, name: &str, a: Self, b: Self) -> Result<Self, Obstacle> {
         let product_max = a.max.checked_mul(b.max).ok_or(Obstacle::Overflow)?;
         let is_full = a.is_word(builder) && builder.fitting(product_max).is_none();
-        // Short words have no carry flag to speak of, but a product of two words takes an addend for nothing.
-        if is_full && builder.size() == WordSize::Bits32 && self.low != ZERO {
+        // A compiler keeps a product and its addend together, but scatters the carries of separate sums.
+        if is_full && builder.style == Style::Portable && self.low != ZERO && !is_power_of_two(b) {
             let (low, high) = builder.mul([name, "hi"], a.low, b.low, &[self.low]);
             let (high, _) = builder.add(&high_name(name), self.high, high, None);
             return Self::new(builder, low, high, self.max.checked_add(product_max));
         }
         let product = a.times(builder, if self == Self::ZERO { name } else { "product" }, b)?;
         self.plus(builder, name, product)
+    }
+
+    /// The high word, times `2^(w - bits)`: its share of the quotient by `2^bits`.
+    pub fn high_part(self, builder: &mut Builder, name: &str, bits: usize) -> Result<Self, Obstacle> {
+        let scale = 1 << (builder.bits() - bits);
+        let scale = Self::constant(builder, scale, scale)?;
+        self.words(builder)[1].times(builder, name, scale)
     }
 
     /// The remainder and the quotient by `2^bits`, for fewer bits than a word has.
@@ -130,6 +143,10 @@ impl Wide {
         let kept = builder.logic(names[0], Logic::And, self.low, Operand::Const(mask));
         Ok((Self::word(builder, kept, mask.into()), Self::new(builder, low, high, Some(self.max >> bits))?))
     }
+}
+
+fn is_power_of_two(factor: Wide) -> bool {
+    matches!(factor.low, Operand::Const(value) if value.is_power_of_two())
 }
 
 fn high_name(name: &str) -> String {
