@@ -149,9 +149,13 @@ impl Operation {
         let (raw, signed) = (&(Type::Words, vec![full; count]), &(Type::Words, vec![full; count + 1]));
         let (raw_tight, raw_loose) = (&(Type::Words, tight.1.clone()), &(Type::Words, loose.1.clone()));
         let (word, bit) = (&(Type::Word, vec![full]), &(Type::Bit, vec![1]));
-        let mut byte_max = vec![0xff; layout.byte_len()];
-        byte_max[layout.byte_len() - 1] >>= 8 * layout.byte_len() - layout.prime.bit_len();
-        let bytes = &(Type::Bytes, byte_max);
+        // The cells of the largest integer that is as long as the prime.
+        let prime_length = |cell_bits: usize| -> Vec<u64> {
+            let starts = (0..layout.prime.bit_len()).step_by(cell_bits);
+            starts.map(|start| u64::MAX >> (64 - cell_bits.min(layout.prime.bit_len() - start))).collect()
+        };
+        let bytes = &(Type::Bytes, prime_length(8));
+        let plain = &(Type::Words, prime_length(layout.word.bits() as usize));
 
         let declare = |outputs: &[&(Type, Vec<u64>)], inputs: &[&(Type, Vec<u64>)]| {
             let mut params = Vec::new();
@@ -180,8 +184,8 @@ impl Operation {
             Self::FromMontgomery => declare(&[outside], &[inside]),
             Self::One => declare(&[inside], &[]),
             Self::Nonzero => declare(&[word], &[raw]),
-            Self::PlainToBytes => declare(&[bytes], &[raw]),
-            Self::PlainFromBytes => declare(&[raw], &[bytes]),
+            Self::PlainToBytes => declare(&[bytes], &[plain]),
+            Self::PlainFromBytes => declare(&[plain], &[bytes]),
             Self::Msat => declare(&[signed], &[]),
             Self::Divstep => declare(&[word, signed, signed, raw, raw], &[word, signed, signed, raw, raw]),
             Self::DivstepPrecomp => declare(&[raw], &[]),

@@ -108,9 +108,11 @@ fn converts_between_bases() {
         plan(&(power(255) - 19u8), WordSize::Bits64, &Form::Limbs(source), &operations)
             .map(|plan| prove_all(plan, &operations))
     };
-    assert_eq!(convert(limbs(10, 1), limbs(5, 1)), Ok(()));
-    assert_eq!(convert(limbs(5, 1), limbs(32, 1)), Ok(()));
-    assert_eq!(convert(limbs(10, 3), limbs(6, 4)), Ok(()));
+    let counts = [5, 6, 7, 10, 32];
+    for (source, target) in counts.into_iter().flat_map(|source| counts.map(|target| (source, target))) {
+        assert_eq!(convert(limbs(source, 1), limbs(target, 1)), Ok(()));
+        assert_eq!(convert(limbs(source, 3), limbs(target, 4)), Ok(()));
+    }
     assert!(matches!(convert(limbs(10, 3), limbs(5, 1)), Err(limbsmith_synth::Error::Conversion(_))));
 }
 

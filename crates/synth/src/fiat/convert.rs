@@ -7,6 +7,7 @@ use limbsmith_ir::{Kernel, Layout, Limb, WordSize};
 
 use super::{Plan, start};
 use crate::Error;
+use crate::builder::Builder;
 use crate::number::Number;
 use crate::sum::{Terms, accumulate};
 
@@ -29,21 +30,21 @@ fn kernel(layout: &Layout, operation: &Operation) -> Result<Kernel, Error> {
         unreachable!("{} is not a base conversion", operation.name())
     };
     let mut builder = start(operation, layout);
-    let limbs: Vec<_> = (0..layout.limbs.len()).map(|index| builder.load(Buffer::Param(1), index)).collect();
-    builder.comment("Add up the limbs in full words");
-    let mut terms = Terms::default();
-    for (&value, limb) in limbs.iter().zip(&layout.limbs) {
-        builder.limit(value, limb.max);
-        let (column, offset) = (limb.shift as usize / builder.bits(), limb.shift % builder.size().bits());
-        terms.shifted(&mut builder, column, value, offset);
-    }
-    let total = accumulate(&mut builder, "t", &[], terms, layout.max_sum.clone());
-
-    builder.comment("Cut the words into the new limbs");
-    for (index, limb) in target.iter().enumerate() {
-        let mut digit: Number = total.high(&mut builder, "cut", limb.shift as usize);
+    let pieces = cut(&mut builder, &layout.limbs, target);
+    builder.comment("Add up the pieces of each new limb, and carry what exceeds its width");
+    let mut carry = Number::ZERO;
+    for (index, (limb, pieces)) in target.iter().zip(pieces).enumerate() {
+        let (mut terms, mut max) = (Terms::default(), carry.max.clone());
+        for (piece, offset) in pieces {
+            max += &piece.max << offset;
+            let (column, bits) = (offset / builder.bits(), offset % builder.bits());
+            terms.shifted(&mut builder, column, piece.word(0), bits as u32);
+        }
+        let max = max.min(&layout.max_sum >> limb.shift as usize);
+        let mut digit = accumulate(&mut builder, &format!("r{index}_"), &carry.words, terms, max);
         if let Some(next) = target.get(index + 1) {
-            digit = digit.low(&mut builder, (next.shift - limb.shift) as usize);
+            let width = (next.shift - limb.shift) as usize;
+            (digit, carry) = (digit.low(&mut builder, width), digit.high(&mut builder, "carry", width));
         }
         if digit.max > UBig::from(limb.max) {
             return Err(Error::Conversion(format!(
@@ -54,4 +55,26 @@ fn kernel(layout: &Layout, operation: &Operation) -> Result<Kernel, Error> {
         builder.store(Buffer::Param(0), index, digit.word(0));
     }
     Ok(builder.finish(None))
+}
+
+/// Reads the source, and gives for each target limb the pieces that start in it, with their offsets there.
+fn cut(builder: &mut Builder, source: &[Limb], target: &[Limb]) -> Vec<Vec<(Number, usize)>> {
+    builder.comment("Cut each limb where a new one starts");
+    let mut pieces = vec![Vec::new(); target.len()];
+    for (index, limb) in source.iter().enumerate() {
+        let word = builder.load(Buffer::Param(1), index);
+        let (mut rest, mut position) = (Number::new(builder, vec![word], limb.max.into()), limb.shift);
+        let first = target.iter().rposition(|new| new.shift <= position).expect("the first limb starts at 0");
+        for home in first..target.len() {
+            let offset = (position - target[home].shift) as usize;
+            let Some(next) = target.get(home + 1) else {
+                pieces[home].push((rest, offset));
+                break;
+            };
+            let width = (next.shift - position) as usize;
+            pieces[home].push((rest.low(builder, width), offset));
+            (rest, position) = (rest.high(builder, "rest", width), next.shift);
+        }
+    }
+    pieces
 }

@@ -25,9 +25,9 @@ pub fn kernel(strategy: &Strategy) -> Kernel {
     builder.comment("d becomes 1 - d on a swap, and otherwise 1 + d");
     let (turned, raised) =
         (builder.sub("turned", ONE, d[0], None).0, builder.add("raised", d[0], ONE, None).0);
-    let next_d = vec![builder.select("d", swap, turned, raised)];
+    let next_d = vec![builder.select("next_d", swap, turned, raised)];
     builder.comment("f becomes g on a swap");
-    let next_f = select(&mut builder, "f", swap, &g, &f);
+    let next_f = select(&mut builder, "next_f", swap, &g, &f);
     let odd = builder.mask(odd);
     let next_g = halve_sum(&mut builder, odd, swap, &f, &g);
 
@@ -86,7 +86,9 @@ fn halve_sum(builder: &mut Builder, odd: Operand, swap: Bit, f: &[Operand], g: &
     let g_sign = sign(builder, "g_sign", g[top]);
     let signs = builder.add("signs", g_sign, gain_sign, None).0;
     total.push(builder.sub("sign", signs, ZERO, carry).0);
-    (0..=top).map(|index| builder.funnel(&format!("g{index}"), total[index], total[index + 1], 1)).collect()
+    (0..=top)
+        .map(|index| builder.funnel(&format!("next_g{index}"), total[index], total[index + 1], 1))
+        .collect()
 }
 
 fn sign(builder: &mut Builder, name: &str, word: Operand) -> Operand {

@@ -75,17 +75,31 @@ pub struct Plan {
 /// Writes `operations`, which must all belong to the strategy of `form`.
 pub fn plan(prime: &UBig, word: WordSize, form: &Form, operations: &[Operation]) -> Result<Plan, Error> {
     crate::check_modulus(prime)?;
-    match form {
-        Form::Montgomery => Ok(montgomery::plan(prime, word, operations)),
-        Form::Saturated => saturated::plan(prime, word, operations),
-        Form::Limbs(source) => convert::plan(prime, word, source, operations),
-        Form::Unsaturated { .. } | Form::Dettman { .. } => unsaturated::plan(prime, word, form, operations),
+    let mut plan = match form {
+        Form::Montgomery => montgomery::plan(prime, word, operations),
+        Form::Saturated => saturated::plan(prime, word, operations)?,
+        Form::Limbs(source) => convert::plan(prime, word, source, operations)?,
+        Form::Unsaturated { .. } | Form::Dettman { .. } => unsaturated::plan(prime, word, form, operations)?,
+    };
+    for (kernel, operation) in plan.kernels.iter_mut().zip(operations) {
+        kernel.params = operation.kernel_params(&plan.layout);
     }
+    Ok(plan)
 }
 
-/// Starts the kernel of `operation`.
+/// Starts the kernel of `operation`. Until [`plan`] ends, its inputs have the short names that the comments
+/// use, so that the words loaded from them do too.
 fn start(operation: &Operation, layout: &Layout) -> Builder {
-    Builder::new(&operation.name(), layout.word, operation.kernel_params(layout), Style::Portable)
+    let names: &[&str] = match operation {
+        Operation::Divstep => &["d", "f", "g", "v", "r"],
+        Operation::Selectznz => &["cond", "a", "b"],
+        Operation::ToMontgomery | Operation::FromMontgomery => &["x"],
+        _ => &["a", "b"],
+    };
+    let mut params = operation.kernel_params(layout);
+    let inputs = params.iter_mut().filter(|param| param.name.starts_with("arg"));
+    inputs.zip(names).for_each(|(param, &name)| param.name = name.to_owned());
+    Builder::new(&operation.name(), layout.word, params, Style::Portable)
 }
 
 /// The kernel of [`Operation::Selectznz`].
