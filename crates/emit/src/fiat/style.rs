@@ -224,12 +224,8 @@ impl<'a> Style<'a> {
 
     pub fn plan(&self, operation: &Operation, layout: &Layout) -> Plan {
         let plan = self.methods(operation);
-        // Unsaturated products are sums of two words. LLVM does as well without, where a word fills a register.
-        let gains = match self.language {
-            Language::C | Language::Go => true,
-            Language::Rust | Language::Zig => self.word == 32,
-            Language::Java | Language::Json => false,
-        };
+        // Unsaturated products are sums of two words. Only single words pass between the parts of a Java method.
+        let gains = !matches!(self.language, Language::Java | Language::Json);
         if gains && self.has_wide() && layout.loose_max.is_some() {
             return Plan { mul: Method::Wide, keeps_wide: true, ..plan };
         }

@@ -16,10 +16,10 @@ fn choose(mask: Word, a: Word, b: Word) Word {
     return b ^ (mask & (a ^ b));
 }
 
-/// Returns the low word of a + b + carry, and the carry out.
-fn addCarry(a: Word, b: Word, carry: Word) struct { Word, Word } {
+/// Returns the low word of a + b + carry_in, and the carry out.
+fn addCarry(a: Word, b: Word, carry_in: Word) struct { Word, Word } {
     const partial, const first = @addWithOverflow(a, b);
-    const sum, const second = @addWithOverflow(partial, carry);
+    const sum, const second = @addWithOverflow(partial, carry_in);
     return .{ sum, first | second };
 }
 
