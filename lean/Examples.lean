@@ -1,5 +1,5 @@
 import Limbsmith
-/-! # Neither theorem is empty
+/-! # No theorem is empty
 
 A negation modulo 3329, as bytes and as a kernel. Lean's kernel runs the checker on each, and each comes
 with a state that meets the theorem's precondition: a call in place on the element 5. -/
@@ -113,5 +113,10 @@ theorem kernel_meets : kernel.Meets negation :=
 
 theorem kernel_starts : (Kernel.call negation).Starts negation place (stateWith #[] fun _ => 0x2000) :=
   starts (Kernel.call negation) _ rfl (by decide) (by decide)
+
+/-- fiat-crypto's negation has the same contract, so the same state meets its precondition. -/
+theorem fiat_meets : kernel.Meets negation :=
+  checkFiatKernel_sound (F := layout) (op := .neg) (certificate := certificate [4, 5] [6, 7, 8])
+    (isOk (by decide +kernel))
 
 end Limbsmith.Examples
