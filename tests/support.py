@@ -18,6 +18,7 @@ FULL = os.environ.get("LIMBSMITH_FULL") == "1"
 
 COMPILERS = ["gcc", "clang"]
 STRICT = ["-Wall", "-Wextra", "-Wpedantic", "-Werror"]
+SIZE = ("--optimize", "size")
 PROMISE_ADX = ["-mbmi2", "-madx"]
 
 IS_X86_64 = platform.machine() == "x86_64"
@@ -87,3 +88,9 @@ def symbols(file: Path) -> dict[str, tuple[int, int]]:
     """The address and size of each symbol that an object file defines."""
     rows = [line.split() for line in run("nm", "--defined-only", "--portability", file).splitlines()]
     return {row[0]: (int(row[2], 16), int(row[3], 16) if len(row) > 3 else 0) for row in rows}
+
+
+def small_fields() -> list[tuple[str, ...]]:
+    """Fields with loops, in every form and both word sizes."""
+    forms = [("p521_scalar", "montgomery"), ("p384", "saturated"), ("curve25519", "unsaturated")]
+    return [(prime, "--word", word, "--repr", form, *SIZE) for prime, form in forms for word in ["32", "64"]]

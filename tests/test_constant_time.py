@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from support import COMPILERS, TESTS, Generate, Generated, attempt, run, sample
+from support import COMPILERS, SIZE, TESTS, Generate, Generated, attempt, run, sample
 
 LEAK = 99
 MORE_PRIMES = [
@@ -56,6 +56,24 @@ def test_no_leak_in_unsaturated_limbs(
 ) -> None:
     generated = generate(prime, "--repr", "unsaturated", "--word", word, "--target", "portable")
     done = memcheck(generated, tmp_path, compiler, level, "-DHAS_LOOSE")
+    assert (done.returncode, done.stderr) == (0, "")
+
+
+@pytest.mark.parametrize("level", sample(["-Os"], ["-O0", "-O1", "-O2", "-O3"]))
+@pytest.mark.parametrize("compiler", COMPILERS)
+@pytest.mark.parametrize(
+    "field",
+    sample(
+        [("p256", "--word", "64"), ("curve25519", "--word", "32", "--repr", "unsaturated")],
+        [("p384", "--word", "32"), ("secp256k1", "--repr", "saturated"), ("p521", "--repr", "unsaturated")],
+    ),
+    ids=" ".join,
+)
+def test_no_leak_in_loops(
+    generate: Generate, tmp_path: Path, field: tuple[str, ...], compiler: str, level: str
+) -> None:
+    loose = ["-DHAS_LOOSE"] if "unsaturated" in field else []
+    done = memcheck(generate(*field, *SIZE), tmp_path, compiler, level, *loose)
     assert (done.returncode, done.stderr) == (0, "")
 
 

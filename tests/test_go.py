@@ -10,7 +10,18 @@ from pathlib import Path
 import pytest
 
 import blackbox
-from support import LIMBSMITH, TESTS, Generate, Generated, attempt, named_primes, run, sample
+from support import (
+    LIMBSMITH,
+    SIZE,
+    TESTS,
+    Generate,
+    Generated,
+    attempt,
+    named_primes,
+    run,
+    sample,
+    small_fields,
+)
 
 FIELDS = sample(
     [
@@ -19,8 +30,9 @@ FIELDS = sample(
         ("poly1305", "--word", "32", "--repr", "unsaturated"),
         ("p256", "--word", "32"),
         ("3", "--word", "64"),
+        ("p224", "--word", "64", *SIZE),
     ],
-    [(prime, "--word", word) for prime in named_primes() for word in ("32", "64")],
+    [(prime, "--word", word) for prime in named_primes() for word in ("32", "64")] + small_fields(),
 )
 every_field = pytest.mark.parametrize("field", FIELDS, ids=" ".join)
 
@@ -90,8 +102,8 @@ def test_package_agrees_with_integers(generate: Generate, tmp_path: Path, field:
         blackbox.check(PipedField(driver, generated), steps=1000)
 
 
-@every_field
-def test_kernels_compile_without_branches_and_methods_are_inlined(
+@pytest.mark.parametrize("field", [field for field in FIELDS if "size" not in field], ids=" ".join)
+def test_unrolled_kernels_compile_without_branches_and_methods_are_inlined(
     generate: Generate, tmp_path: Path, field: tuple[str, ...]
 ) -> None:
     module(generate, field, tmp_path)

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from blackbox import ARITHMETIC, boundary_values
-from support import FULL, LIMBSMITH, TESTS, Generate, attempt, named_primes, run, sample
+from support import FULL, LIMBSMITH, SIZE, TESTS, Generate, attempt, named_primes, run, sample, small_fields
 
 JAVAC = ["javac", "-J-XX:TieredStopAtLevel=1", "--release", "17", "-Xlint:all", "-Werror"]
 DOCLINT = ["-Xdoclint", "-encoding", "ascii"]
@@ -24,13 +24,14 @@ USUAL: list[tuple[str, ...]] = [
     ("bls12_381", "--word", "32"),
     ("p384", "--word", "64"),
     ("poly1305", "--word", "32", "--repr", "unsaturated"),
+    ("p224", "--word", "64", *SIZE),
 ]
 MORE: list[tuple[str, ...]] = [
     ("2^1024 - 105", "--word", word, "--repr", "montgomery") for word in ["32", "64"]
 ]
 if FULL:
     MORE += [(prime, "--word", word) for prime in named_primes() for word in ["32", "64"]]
-CASES = sample(USUAL, MORE)
+CASES = sample(USUAL, MORE + small_fields())
 
 # A line for `Driver.java`, and the line that it must answer.
 Exchange = tuple[str, str]
@@ -135,7 +136,10 @@ def test_field(generate: Generate, case: tuple[str, ...], tmp_path: Path) -> Non
     assert max(int(offset) for offset in re.findall(r"^ +(\d+): ", listing, re.MULTILINE)) < HUGE_METHOD_LIMIT
     kernels = [method for method in listing.split("\n\n") if "Kernel" in method.splitlines()[0]]
     assert kernels
-    assert not [kernel for kernel in kernels if re.search(r"\d: (if|goto|\w+switch)", kernel)]
+    # The only branches are the test of a loop's counter against a constant, and the jump back to it.
+    counted = r"iload.*\n +\d+: (iconst_|bipush|sipush).*\n +\d+: if_icmpge|iinc.*\n +\d+: goto"
+    code = [re.sub(counted, "", kernel) if "size" in case else kernel for kernel in kernels]
+    assert not [kernel for kernel in code if re.search(r"\d: (if|goto|\w+switch)", kernel)]
 
     rng = random.Random(field.p)
     values = boundary_values(field.p, rng)

@@ -10,6 +10,7 @@ import pytest
 import blackbox
 from support import (
     LIMBSMITH,
+    SIZE,
     TESTS,
     Generate,
     Generated,
@@ -18,6 +19,7 @@ from support import (
     needs_x86_64,
     run,
     sample,
+    small_fields,
 )
 
 UNSATURATED = ("--repr", "unsaturated")
@@ -26,8 +28,9 @@ FIELDS = sample(
         ("p256", "--word", "64"),
         ("curve25519", "--word", "64", *UNSATURATED),
         ("2^127 - 1", "--word", "32", *UNSATURATED),
+        ("2^130 - 5", "--word", "32", "--repr", "montgomery", *SIZE),
     ],
-    [(prime, "--word", word) for prime in ["3", *named_primes()] for word in ("32", "64")],
+    [(prime, "--word", word) for prime in ["3", *named_primes()] for word in ("32", "64")] + small_fields(),
 )
 every_field = pytest.mark.parametrize("field", FIELDS, ids=" ".join)
 

@@ -12,7 +12,19 @@ from pathlib import Path
 import pytest
 
 from blackbox import ARITHMETIC, Field, boundary_values, check
-from support import FULL, LIMBSMITH, TESTS, Generate, Generated, attempt, named_primes, run, sample
+from support import (
+    FULL,
+    LIMBSMITH,
+    SIZE,
+    TESTS,
+    Generate,
+    Generated,
+    attempt,
+    named_primes,
+    run,
+    sample,
+    small_fields,
+)
 
 ZIG = [sys.executable, "-m", "ziglang"]
 LEAK = 99
@@ -25,9 +37,12 @@ USUAL: tuple[Case, ...] = (
     ("p256", "--word", "64"),
     ("poly1305", "--word", "32", "--repr", "unsaturated"),
     ("2^127 - 1", "--word", "32", "--repr", "saturated"),
+    ("p224", "--word", "64", *SIZE),
 )
 NAMED: list[Case] = (
-    [(prime, "--word", word) for prime in named_primes() for word in ["32", "64"]] if FULL else []
+    [(prime, "--word", word) for prime in named_primes() for word in ["32", "64"]] + small_fields()
+    if FULL
+    else []
 )
 BATCHES = [USUAL, *(tuple(NAMED[start : start + 8]) for start in range(0, len(NAMED), 8))]
 

@@ -12,7 +12,7 @@ use limbsmith_ir::{Image, Kernel, Layout, Operation};
 use limbsmith_synth::Plan;
 use limbsmith_x86::Recipe;
 
-use crate::{Error, Language, Options, Prime, parallel};
+use crate::{Error, Language, Optimize, Options, Prime, parallel};
 
 /// Arithmetic modulo a prime, every path of which the checker has accepted.
 #[derive(Clone, Debug)]
@@ -69,7 +69,11 @@ impl Field {
     /// What else was considered. For the command line; its type is not a stable interface.
     #[doc(hidden)]
     pub fn explanation(&self) -> limbsmith_synth::Explanation {
-        limbsmith_synth::explain(self.prime.value(), &self.options.for_synthesis())
+        let explain = match self.options.optimize {
+            Optimize::Speed => limbsmith_synth::explain,
+            Optimize::Size => limbsmith_synth::compact::explain,
+        };
+        explain(self.prime.value(), &self.options.for_synthesis())
     }
 
     /// The source code.
@@ -128,7 +132,11 @@ impl Draft {
     /// Writes the kernels. It fails only if the options do not suit the prime or each other.
     pub(crate) fn new(prime: Prime, options: Options) -> Result<Self, Error> {
         let options = options.normalised(&prime)?;
-        let plan = limbsmith_synth::field(prime.value(), &options.for_synthesis()).map_err(|cause| {
+        let write = match options.optimize {
+            Optimize::Speed => limbsmith_synth::field,
+            Optimize::Size => limbsmith_synth::compact::field,
+        };
+        let plan = write(prime.value(), &options.for_synthesis()).map_err(|cause| {
             Error::input(cause.to_string())
                 .help("if `repr` and `limbs` are left out, Limbsmith chooses a form that works")
         })?;

@@ -10,7 +10,7 @@ use crate::{Error, Prime};
 /// How elements are stored.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
 pub enum Representation {
-    /// Whichever is faster for the prime.
+    /// Whichever is faster for the prime, or smaller if size is asked for.
     #[default]
     Auto,
     /// Full-word limbs with Montgomery's factor.
@@ -19,6 +19,16 @@ pub enum Representation {
     Saturated,
     /// Limbs with spare bits, so that carries can wait.
     Unsaturated,
+}
+
+/// What the portable code is written for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
+pub enum Optimize {
+    /// Unrolled code.
+    #[default]
+    Speed,
+    /// Loops, and no assembly unless the target asks for it.
+    Size,
 }
 
 /// What code is produced.
@@ -82,7 +92,9 @@ pub struct Options {
     pub limbs: Option<usize>,
     /// The size of a limb's word.
     pub word: WordSize,
-    /// What code is produced. `None` gives assembly if the language and the word size have any.
+    /// What the portable code is written for.
+    pub optimize: Optimize,
+    /// What code is produced. `None` gives assembly for speed, if the language and the word size have any.
     pub target: Option<Target>,
 }
 
@@ -113,7 +125,7 @@ impl Options {
             }
             self.target = None;
         }
-        self.target = self.target.filter(|&target| target == Target::Portable);
+        self.target = self.target.filter(|&target| target != self.default_target());
 
         let bits = self.word.of_kernels().bits();
         let words = prime.bits().div_ceil(bits as usize);
@@ -139,7 +151,26 @@ impl Options {
 
     /// Whether machine code is made and proved.
     pub(crate) fn wants_assembly(self) -> bool {
-        self.target != Some(Target::Portable) && self.lack_of_assembly().is_none()
+        self.target.unwrap_or(self.default_target()) == Target::X86_64 && self.lack_of_assembly().is_none()
+    }
+
+    /// Refuses options that give no machine code, which is all that [`bench`](crate::bench()) can time.
+    pub fn require_machine_code(self) -> Result<(), Error> {
+        let (cause, advice) = match self.lack_of_assembly() {
+            _ if self.wants_assembly() => return Ok(()),
+            Some(lack) => (lack, "generate the field, and time it with your own compiler"),
+            None if self.target.is_some() => ("the target `portable`".to_owned(), "make the target `x86-64`"),
+            None => {
+                ("`--optimize size`".to_owned(), "add `--target x86-64` to time assembly for the same layout")
+            }
+        };
+        Err(Error::input(format!("only machine code can be timed, and there is none for {cause}"))
+            .help(advice))
+    }
+
+    /// The back end unrolls, so small code has no assembly unless it is asked for.
+    fn default_target(self) -> Target {
+        if self.optimize == Optimize::Size { Target::Portable } else { Target::X86_64 }
     }
 
     /// The flags of `gen` that differ from its defaults, each after a space.
@@ -147,12 +178,13 @@ impl Options {
         fn unless_default<T: ValueEnum + Default + PartialEq>(value: T) -> Option<String> {
             (value != T::default()).then(|| spelling(&value))
         }
-        let Self { language, representation, limbs, word, target } = self;
+        let Self { language, representation, limbs, word, optimize, target } = self;
         let flags = [
             ("lang", unless_default(language)),
             ("repr", unless_default(representation)),
             ("limbs", limbs.map(|limbs| limbs.to_string())),
             ("word", unless_default(word)),
+            ("optimize", unless_default(optimize)),
             ("target", target.as_ref().map(spelling)),
         ];
         flags.into_iter().filter_map(|(flag, value)| Some(format!(" --{flag} {}", value?))).collect()

@@ -143,6 +143,24 @@ fn proves_random_fields() {
 }
 
 #[test]
+fn proves_random_fields_with_loops() {
+    let full = std::env::var_os("LIMBSMITH_FULL").is_some();
+    let mut rng = Rng::with_seed(3);
+    for (count, max_bits) in if full { [(150, 330), (15, 1024)] } else { [(3, 200), (0, 1024)] } {
+        for modulus in std::iter::repeat_with(|| random_modulus(&mut rng, max_bits)).take(count) {
+            for word in [WordSize::Bits64, WordSize::Bits32] {
+                for repr in [Repr::Montgomery, Repr::Saturated, Repr::Unsaturated] {
+                    match limbsmith_synth::compact::field(&modulus, &Options { repr, word, limbs: None }) {
+                        Err(refusal) => assert_eq!(plan(&modulus, repr, word).err(), Some(refusal)),
+                        Ok(plan) => prove_plan(plan),
+                    }
+                }
+            }
+        }
+    }
+}
+
+#[test]
 fn gives_the_same_certificate_every_time() {
     let plan = plan(&near_power(255, -19), Repr::Auto, WordSize::Bits64).unwrap();
     for function in plan.functions {

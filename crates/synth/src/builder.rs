@@ -13,6 +13,9 @@ use crate::tidy::tidy;
 /// The constant 0.
 pub const ZERO: Operand = Operand::Const(0);
 
+/// The offset and the number of some bytes.
+pub type Span = (Index, usize);
+
 /// Who will translate a kernel.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Style {
@@ -114,10 +117,12 @@ impl Builder {
         Buffer::Table(self.kernel.tables.len() - 1)
     }
 
-    /// Writes a loop, unless it has no rounds. `body` is given the counter, and its bounds must hold in every round.
+    /// Writes a loop, if it has several rounds. `body` is given the counter, and its bounds must hold in every round.
     pub fn repeat(&mut self, count: usize, body: impl FnOnce(&mut Self, Index)) {
-        if count == 0 {
-            return;
+        match count {
+            0 => return,
+            1 => return body(self, 0.into()),
+            _ => {}
         }
         let (start, counter) = (self.kernel.body.len(), Index::counter(self.depth));
         self.depth += 1;
@@ -170,15 +175,29 @@ impl Builder {
 
     /// Word `index` of the integer that fills the `len` bytes of `param`.
     pub fn load_bytes(&mut self, param: usize, len: usize, order: ByteOrder, index: usize) -> Operand {
-        let (offset, count) = byte_span(self.size(), len, order, index);
-        let load = |dst| Op::LoadBytes { dst, param, offset: offset.into(), count, order };
-        self.word_op(&format!("x{index}"), u64::MAX >> (64 - 8 * count), load)
+        self.load_span(&format!("x{index}"), param, byte_span(self.size(), len, order, index), order)
+    }
+
+    /// The integer in some bytes of `param`, which are given as an offset and a number.
+    pub fn load_span(
+        &mut self,
+        name: &str,
+        param: usize,
+        (offset, count): Span,
+        order: ByteOrder,
+    ) -> Operand {
+        let load = |dst| Op::LoadBytes { dst, param, offset, count, order };
+        self.word_op(name, u64::MAX >> (64 - 8 * count), load)
     }
 
     /// Writes word `index` of the integer that fills the `len` bytes of `param`.
     pub fn store_bytes(&mut self, param: usize, len: usize, order: ByteOrder, index: usize, value: Operand) {
-        let (offset, count) = byte_span(self.size(), len, order, index);
-        self.kernel.body.push(Op::StoreBytes { param, offset: offset.into(), count, order, value });
+        self.store_span(param, byte_span(self.size(), len, order, index), order, value);
+    }
+
+    /// Writes the low bytes of `value` to some bytes of `param`.
+    pub fn store_span(&mut self, param: usize, (offset, count): Span, order: ByteOrder, value: Operand) {
+        self.kernel.body.push(Op::StoreBytes { param, offset, count, order, value });
     }
 
     /// `a + b + carry_in`, and its carry unless that is always 0.
@@ -351,11 +370,11 @@ impl Builder {
 }
 
 /// The offset and the number of the bytes that hold word `index` of an integer of `len` bytes.
-fn byte_span(size: WordSize, len: usize, order: ByteOrder, index: usize) -> (usize, usize) {
+fn byte_span(size: WordSize, len: usize, order: ByteOrder, index: usize) -> Span {
     let below = size.bytes() * index;
     let count = (len - below).min(size.bytes());
     match order {
-        ByteOrder::Little => (below, count),
-        ByteOrder::Big => (len - below - count, count),
+        ByteOrder::Little => (below.into(), count),
+        ByteOrder::Big => ((len - below - count).into(), count),
     }
 }

@@ -83,7 +83,7 @@ impl<'a> Conversions<'a> {
 }
 
 /// The largest integer that a conversion reads.
-fn wide_max(layout: &Layout) -> UBig {
+pub fn wide_max(layout: &Layout) -> UBig {
     ones(16 * layout.byte_len())
 }
 

@@ -36,8 +36,7 @@ pub struct Explanation {
 
 /// Explains what [`field`](crate::field) does with the same arguments, which it must accept.
 pub fn explain(prime: &UBig, options: &Options) -> Explanation {
-    let is_unsaturated =
-        options.repr == Repr::Unsaturated || (options.repr == Repr::Auto && options.limbs.is_some());
+    let is_unsaturated = options.is_unsaturated();
     let ((candidates, winner), carry_chain) = if is_unsaturated {
         let Survey { candidates, winner, carry_chain } = unsaturated::survey(prime, options);
         let candidate =
@@ -108,7 +107,7 @@ fn describe(strategy: &Strategy) -> String {
 }
 
 /// How the winner compares with the best of the others.
-fn margin(candidates: &[Candidate], winner: Option<usize>) -> String {
+pub(crate) fn margin(candidates: &[Candidate], winner: Option<usize>) -> String {
     let Some(&Ok(price)) = winner.map(|index| &candidates[index].price) else {
         return "No candidate works.".to_owned();
     };

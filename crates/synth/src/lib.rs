@@ -10,6 +10,7 @@
 mod builder;
 mod bytes;
 mod choose;
+pub mod compact;
 mod cost;
 mod explain;
 pub mod fiat;
@@ -59,6 +60,12 @@ pub struct Options {
     /// The number of limbs. With [`Repr::Auto`] it asks for [`Repr::Unsaturated`]. The forms with full
     /// words have no choice, and do not read it.
     pub limbs: Option<usize>,
+}
+
+impl Options {
+    fn is_unsaturated(&self) -> bool {
+        self.repr == Repr::Unsaturated || (self.repr == Repr::Auto && self.limbs.is_some())
+    }
 }
 
 /// The code for one operation.
@@ -136,7 +143,7 @@ fn check_modulus(prime: &UBig) -> Result<(), Error> {
 /// Writes every function of the field of `prime` elements. Primality is the caller's to test.
 pub fn field(prime: &UBig, options: &Options) -> Result<Plan, Error> {
     check_modulus(prime)?;
-    if options.repr == Repr::Unsaturated || (options.repr == Repr::Auto && options.limbs.is_some()) {
+    if options.is_unsaturated() {
         return unsaturated::field(prime, options);
     }
     let choice = choose::choose(prime, options).ok_or(Error::NotSaturated)?;

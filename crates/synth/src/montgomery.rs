@@ -17,6 +17,14 @@ use crate::number::{Number, ones, word_len, words_of};
 use crate::product::Row;
 use crate::sum::{Terms, accumulate};
 
+/// `-1 / prime` modulo 2^w.
+pub fn negated_inverse(size: WordSize, prime: &UBig) -> u64 {
+    let low = words_of(size, prime)[0];
+    // An odd number is its own inverse modulo 8, and each of Newton's steps doubles the precision.
+    let inverse = (0..5).fold(low, |x, _| x.wrapping_mul(2u64.wrapping_sub(low.wrapping_mul(x))));
+    inverse.wrapping_neg() & size.max()
+}
+
 /// A reduction in progress.
 pub struct Reducer<'a> {
     size: WordSize,
@@ -33,10 +41,7 @@ pub struct Reducer<'a> {
 impl<'a> Reducer<'a> {
     /// Starts a reduction whose first `scaled_rounds` rounds are scaled.
     pub fn new(size: WordSize, prime: &'a UBig, scaled_rounds: usize) -> Self {
-        let low = words_of(size, prime)[0];
-        // An odd number is its own inverse modulo 8, and each of Newton's steps doubles the precision.
-        let inverse = (0..5).fold(low, |x, _| x.wrapping_mul(2u64.wrapping_sub(low.wrapping_mul(x))));
-        let negated_inverse = inverse.wrapping_neg() & size.max();
+        let negated_inverse = negated_inverse(size, prime);
         let scaled_rounds = if negated_inverse == 1 { usize::MAX } else { scaled_rounds };
         Self { size, prime, negated_inverse, scaled_rounds, rounds_done: 0, added_max: UBig::ZERO }
     }

@@ -100,7 +100,7 @@ impl Shape {
     }
 
     /// What a unit of the first word beyond the limbs is worth, up to sign.
-    fn word_factor(&self) -> UBig {
+    pub fn word_factor(&self) -> UBig {
         &self.c << self.spare_bits()
     }
 

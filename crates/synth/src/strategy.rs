@@ -63,6 +63,16 @@ impl Strategy {
         }
     }
 
+    /// Keeps elements below p, even if the prime fills its words.
+    pub fn reduced(word: WordSize, prime: &UBig, reduction: Reduction) -> Self {
+        let mut strategy = Self::new(word, prime, reduction, false);
+        strategy.layout.max_sum = prime - UBig::ONE;
+        for (index, limb) in strategy.layout.limbs.iter_mut().enumerate() {
+            limb.max = word_max(word, &strategy.layout.max_sum, index);
+        }
+        strategy
+    }
+
     /// The modulus.
     pub fn prime(&self) -> &UBig {
         &self.layout.prime
@@ -143,8 +153,8 @@ impl Strategy {
     pub fn summary(&self) -> String {
         let limbs = if self.limbs() == 1 { "1 limb".to_owned() } else { format!("{} limbs", self.limbs()) };
         let bound = match &self.reduction {
-            Reduction::Solinas(shape, _) if shape.fills_words() => format!("below 2^{}", shape.k),
             _ if self.is_canonical() => "fully reduced".to_owned(),
+            Reduction::Solinas(shape, _) if shape.fills_words() => format!("below 2^{}", shape.k),
             _ => "below 2p".to_owned(),
         };
         match &self.reduction {

@@ -3,6 +3,7 @@
 mod certificates;
 #[cfg(all(target_arch = "x86_64", target_os = "linux"))]
 mod judge;
+mod loops;
 #[cfg(all(target_arch = "x86_64", target_os = "linux"))]
 mod mutants;
 #[cfg(all(target_arch = "x86_64", target_os = "linux"))]

@@ -190,3 +190,33 @@ impl Method<'_> {
         format!("\n{comment}    private static {result} {name}({}) {{\n{body}    }}\n", params.join(", "))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_variable_that_a_part_changes_is_saved_again() {
+        let statement = |line: &str, defines: &[&str]| Statement {
+            comments: vec![],
+            lines: vec![line.to_owned()],
+            defines: defines.iter().map(|&name| name.to_owned()).collect(),
+        };
+        let filler = || (0..LIMIT / 12).map(|_| statement("out[0] = 0;", &[]));
+        let mut statements = vec![statement("int x = 1;", &["x"])];
+        statements.extend(filler().chain([statement("x = 2;", &["x"])]).chain(filler()));
+        statements.push(statement("out[1] = x;", &[]));
+        let method = Method {
+            name: "f",
+            word: "int",
+            params: vec![],
+            arrays: vec![],
+            returns: false,
+            saved: "s".into(),
+        };
+        let text = method.print(&statements);
+        let moves: Vec<&str> = text.lines().map(str::trim).filter(|line| line.contains('x')).collect();
+        let (save, restore) = ("s[0] = x;", "int x = s[0];");
+        assert_eq!(moves, ["int x = 1;", save, restore, "x = 2;", save, restore, "out[1] = x;"]);
+    }
+}

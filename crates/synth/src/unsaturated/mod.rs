@@ -4,11 +4,11 @@
 //! prime's shape enters in one place, [`Radix::expand`], so `2^k - c`, `2^k + c` and primes of several
 //! terms share all code. This file tries the limb counts, and picks the cheapest. Start at [`field`].
 
-mod columns;
+pub mod columns;
 mod kernels;
-mod multiply;
+pub mod multiply;
 mod radix;
-mod wide;
+pub mod wide;
 mod words;
 
 use std::collections::HashMap;
@@ -212,4 +212,11 @@ pub fn survey(prime: &UBig, options: &Options) -> Survey {
         winner,
         carry_chain: chosen.map(|candidate| candidate.multiplications[0].chain.clone()).unwrap_or_default(),
     }
+}
+
+/// The writer of the layout that [`field`] takes, and the carry chain of its multiplication.
+pub fn winner(prime: &UBig, options: &Options) -> Option<(Writer, Vec<usize>)> {
+    let mut tried = attempts(prime, options.word, options.limbs);
+    let Candidate { writer, mut multiplications, .. } = tried.swap_remove(cheapest(&tried)?).outcome.ok()?;
+    Some((writer, multiplications.swap_remove(0).chain))
 }

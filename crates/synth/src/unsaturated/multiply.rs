@@ -178,7 +178,8 @@ fn scaled(
     Ok(())
 }
 
-fn fold_upper(
+/// Folds the columns above the limbs into `sum`.
+pub fn fold_upper(
     builder: &mut Builder,
     radix: &Radix,
     columns: &[Products],

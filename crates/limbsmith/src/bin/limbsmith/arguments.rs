@@ -6,7 +6,7 @@ use clap::error::ErrorKind;
 use clap::parser::ValueSource;
 use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueHint};
 use clap_complete::Shell;
-use limbsmith::{Error, Language, Name, Options, Prime, Representation, Target, WordSize};
+use limbsmith::{Error, Language, Name, Optimize, Options, Prime, Representation, Target, WordSize};
 
 use crate::fiat;
 
@@ -65,7 +65,7 @@ pub enum Command {
     /// Show the choices made for a field and why, its bounds, and its operation counts.
     Explain(CodeArguments),
     /// Generate a field, prove it, and count the cycles of its machine code.
-    Bench(FieldArguments),
+    Bench(CodeArguments),
     /// Take fiat-crypto's command line, and print proved functions with its names, types and layouts.
     #[command(subcommand, subcommand_value_name = "STRATEGY", subcommand_help_heading = "Strategies")]
     #[command(version, propagate_version = true, disable_help_subcommand = true, after_help = fiat::EXAMPLES)]
@@ -123,7 +123,10 @@ pub struct CodeArguments {
     /// The bits in a limb's word.
     #[arg(long, value_enum, value_name = "BITS", default_value = "64")]
     word: WordSize,
-    /// What code is written [default: x86-64 for C and Rust with 64-bit words, else portable].
+    /// What the portable code is written for.
+    #[arg(long, value_enum, ignore_case = true, value_name = "GOAL", default_value_t)]
+    optimize: Optimize,
+    /// What code is written [default: x86-64 for speed in C and Rust with 64-bit words, else portable].
     #[arg(long, value_enum, ignore_case = true)]
     target: Option<Target>,
 }
@@ -131,7 +134,13 @@ pub struct CodeArguments {
 impl CodeArguments {
     /// All options that shape the code.
     pub fn options(&self) -> Options {
-        Options { language: self.lang, word: self.word, target: self.target, ..self.field.options() }
+        Options {
+            language: self.lang,
+            word: self.word,
+            optimize: self.optimize,
+            target: self.target,
+            ..self.field.options()
+        }
     }
 }
 

@@ -6,7 +6,7 @@ use limbsmith::{Error, Field, Options, Prime};
 use limbsmith_ir::Layout;
 use serde_json::{Value, json};
 
-use crate::arguments::FieldArguments;
+use crate::arguments::CodeArguments;
 
 /// The result of a command that ran to its end.
 pub struct Report {
@@ -16,8 +16,9 @@ pub struct Report {
     pub refutation: Option<&'static str>,
 }
 
-pub fn bench(arguments: &FieldArguments) -> Result<Report, Error> {
-    let field = prove(arguments.prime()?, arguments.options())?;
+pub fn bench(arguments: &CodeArguments) -> Result<Report, Error> {
+    arguments.options().require_machine_code()?;
+    let field = prove(arguments.field.prime()?, arguments.options())?;
     let timings = limbsmith::bench(&field)?;
     let processor = limbsmith_measure::processor_name();
 

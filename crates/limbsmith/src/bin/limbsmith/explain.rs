@@ -103,10 +103,14 @@ fn carry_chain(report: &mut Report, chain: Option<&[usize]>) {
 /// The headings that the portable multiplication has in the generated code.
 fn phases(report: &mut Report, field: &Field) {
     let kernels = field.proved().functions().iter().map(|function| &function.kernel);
-    let steps =
-        kernels.filter(|kernel| kernel.operation() == Operation::Mul).flat_map(|kernel| &kernel.code().body);
-    let phases: Vec<&String> =
-        steps.filter_map(|op| if let Op::Comment(text) = op { Some(text) } else { None }).collect();
+    let mut phases = Vec::new();
+    for kernel in kernels.filter(|kernel| kernel.operation() == Operation::Mul) {
+        kernel.code().for_each_run(&mut |op, times| match (op, times) {
+            (Op::Comment(text), 1) => phases.push(text.clone()),
+            (Op::Comment(text), _) => phases.push(format!("{text} ({times} times)")),
+            _ => {}
+        });
+    }
     if !phases.is_empty() {
         report.lines.push("\nPhases of the portable mul".to_owned());
         report.lines.extend(phases.iter().map(|phase| format!("  {phase}")));
