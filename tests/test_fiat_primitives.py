@@ -1,4 +1,4 @@
-"""The word primitives of `limbsmith fiat`, which no theorem covers, and the code that compilers make of masks."""
+"""What no theorem covers in `limbsmith fiat`: its word primitives, and what compilers make of its masks."""
 
 import itertools
 import re
@@ -198,6 +198,27 @@ def test_supplied_primitives_are_called_and_suffice(
     }
     with running(command, whole[language], tmp_path) as code:
         check(code, command, 20)
+
+
+# Each prints its carries and products in a way of its own.
+NARROW = {
+    "C": "--relax-primitive-carry-to-bitwidth 32",
+    "JSON": "--lang JSON --no-select",
+    "Rust": "--lang Rust --widen-carry",
+    "Go": SHIPPED_FLAGS["Go"] + " --package-name a",
+    "Java": SHIPPED_FLAGS["Java"],
+    "Zig": SHIPPED_FLAGS["Zig"],
+}
+
+
+@pytest.mark.parametrize("line", [f"{W} a 32 {PRIMES['p192_scalar']}", f"{U} a 32 5 '2^130 - 5'"])
+@pytest.mark.parametrize("language", sample(["JSON"], list(NARROW)))
+def test_operations_without_wide_integers(language: str, line: str, tmp_path: Path) -> None:
+    command = Command(f"{line} {NARROW[language]} --no-wide-int")
+    text = command.generate(tmp_path)
+    assert not re.search(r"\b(u64|i64|uint64_t|long|\w+ := uint64)\b", text)
+    with running(command, text, tmp_path) as code:
+        check(code, command, 10)
 
 
 def branches(path: Path) -> list[str]:

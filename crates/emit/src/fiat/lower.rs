@@ -20,9 +20,11 @@ use crate::common::{Identifiers, Scope};
 use crate::double::{Double, Doubles, Term};
 use crate::liveness::Liveness;
 
+/// With some of C++, as which the C is often compiled.
 const C_KEYWORDS: &str = "asm auto break case char const continue default do double else enum extern float for \
     goto if inline int long register restrict return short signed sizeof static struct switch typedef union \
-    unsigned void volatile while";
+    unsigned void volatile while \
+    and bool class delete false new not or this true xor";
 
 /// What printed functions mention besides keywords and names with the file's prefix.
 const MENTIONED: &str = "bits uint8 uint32 uint64 add_carry sub_borrow mul_add opaque";

@@ -112,8 +112,9 @@ impl Expr {
 
     /// `self operator right`. A step that does nothing is left out.
     pub fn apply(self, operator: Operator, right: Self) -> Self {
-        match (operator, &right) {
-            (Operator::Add | Operator::Sub | Operator::Left | Operator::Right, Self::Constant(0, _)) => self,
+        match (&self, operator, &right) {
+            (_, _, Self::Constant(0, _)) if !matches!(operator, Operator::Mul | Operator::And) => self,
+            (Self::Constant(0, _), Operator::Add | Operator::Or | Operator::Xor, _) => right,
             _ => Self::Binary(operator, Box::new(self), Box::new(right)),
         }
     }
