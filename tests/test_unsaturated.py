@@ -9,13 +9,13 @@ import blackbox
 from blackbox import Field
 from support import LIMBSMITH, Generate, attempt, sample, shaped_primes
 
-# For these, the distance from a power of two is so large that folding a carry hardly shrinks it.
-REFUSED = ["2^205 - 45*2^198 - 1", "2^384 - 79*2^376 - 1"]
-SHAPES = ["2^224 - 2^96 + 1", "2^511 + 111", "2^448 - 2^224 - 1", "secp256k1"]
+# Here the distance from a power of two is so large that folding a carry hardly shrinks it.
+REFUSED = ["bn254"]
+SHAPES = ["2^224 - 2^96 + 1", "2^511 + 111", "2^448 - 2^224 - 1", "secp256k1", "2^205 - 45*2^198 - 1"]
 
 
 @pytest.mark.parametrize("word", ["64", "32"])
-@pytest.mark.parametrize("prime", sample(SHAPES, [p for p in shaped_primes() if p not in REFUSED]))
+@pytest.mark.parametrize("prime", sample(SHAPES, shaped_primes()))
 def test_field_agrees_with_integers(generate: Generate, tmp_path: Path, prime: str, word: str) -> None:
     generated = generate(prime, "--repr", "unsaturated", "--word", word)
     assert generated.report["representation"] == "unsaturated"

@@ -157,6 +157,11 @@ fn proves_other_shapes() {
         (below(255, -3225), Bits64, 5),
         (modulus(224, &[(-1, 96), (1, 0)]), Bits64, 4),
         (secp256k1(), Bits32, 10),
+        (modulus(205, &[(-45, 198), (-1, 0)]), Bits32, 8),
+        (modulus(128, &[(-7, 120), (1, 0)]), Bits64, 3),
+        // A factor is carried, by a division, before it is multiplied.
+        (modulus(168, &[(1, 167), (15, 0)]), Bits32, 6),
+        (3329u16.into(), Bits32, 1),
     ] {
         prove(&prime, word, &exactly(count), &ALL);
     }

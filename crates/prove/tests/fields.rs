@@ -59,7 +59,9 @@ fn proves_chosen_limb_counts() {
         (near_power(256, -(1 << 32) - 977), WordSize::Bits32, 10),
         (golden, WordSize::Bits64, 8),
         // The top digit of a subtraction's offset is wider than the top limb.
-        (near_power(190, 1) + near_power(185, 0), WordSize::Bits64, 4),
+        (near_power(190, (1 << 40) + 1) + near_power(185, 0), WordSize::Bits64, 4),
+        // The top limb is carried by a division.
+        (near_power(198, 0) * 83u8 - 1u8, WordSize::Bits64, 4),
     ] {
         let options = Options { repr: Repr::Unsaturated, word, limbs: Some(limbs) };
         prove_plan(limbsmith_synth::field(&modulus, &options).expect("this count works"));

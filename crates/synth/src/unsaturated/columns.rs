@@ -10,6 +10,7 @@ use dashu_int::{IBig, UBig};
 use limbsmith_ir::WordSize;
 
 use super::Obstacle;
+use super::divisor::Quotients;
 use super::radix::{Expansion, Radix};
 use super::wide::Wide;
 use crate::builder::Builder;
@@ -30,6 +31,10 @@ pub type Bound = fn(&Radix, usize) -> u128;
 type Carry = [Wide; 2];
 
 const NO_CARRY: Carry = [Wide::ZERO; 2];
+
+fn plus_carry(builder: &mut Builder, name: &str, sum: Wide, carry: Carry) -> Result<Wide, Obstacle> {
+    carry.into_iter().try_fold(sum, |sum, part| sum.plus(builder, name, part))
+}
 
 /// The sum of `products`.
 pub fn total(builder: &mut Builder, name: &str, products: &[(Wide, Wide)]) -> Result<Wide, Obstacle> {
@@ -157,7 +162,7 @@ impl<'a> Columns<'a> {
             builder.comment("The constants keep every limb positive, and add up to a multiple of p");
         }
         for _ in 0..MAX_PASSES {
-            let mut carry = NO_CARRY;
+            let (mut carry, mut leaving) = (NO_CARRY, Quotients::new());
             for (limb, column) in std::mem::take(&mut self.columns).iter().enumerate() {
                 if column.added.len() + column.subtracted.len() > 2 {
                     builder.comment(format!("Limb {limb}, of weight 2^{}", radix.position(limb)));
@@ -165,18 +170,28 @@ impl<'a> Columns<'a> {
                 let digit = offset.map(|digits| digits[limb]);
                 let sum = self.evaluate(builder, limb, column, digit, &mut settled.debt)?;
                 let kept;
-                (kept, carry) = self.carry(builder, limb, sum, carry, bound)?;
+                if let Some(divisor) = radix.divisor.filter(|_| limb + 1 == radix.count) {
+                    let sum = plus_carry(builder, &format!("t{limb}"), sum, carry)?;
+                    let fits = sum.max <= bound(radix, limb);
+                    (kept, leaving) = if fits { (sum, Vec::new()) } else { divisor.divide(builder, sum)? };
+                    carry = NO_CARRY;
+                } else {
+                    (kept, carry) = self.carry(builder, limb, sum, carry, bound)?;
+                }
                 settled.limbs.push(kept);
-                settled.chain.extend((carry != NO_CARRY).then_some(limb));
+                settled.chain.extend((carry != NO_CARRY || !leaving.is_empty()).then_some(limb));
             }
-            if carry == NO_CARRY {
+            if carry != NO_CARRY {
+                leaving.extend(carry.map(|part| (part, IBig::ONE << radix.span)));
+            }
+            if leaving.is_empty() {
                 return Ok(settled);
             }
-            builder.comment(format!("Fold the carry of weight 2^{} back in", radix.span));
+            builder.comment("Fold the top limb's carry back in");
             (self, offset) = (Self::new(radix), None);
             self.element(false, &std::mem::take(&mut settled.limbs));
-            for part in carry {
-                self.fold(builder, part, &(IBig::ONE << radix.span))?;
+            for (part, weight) in leaving {
+                self.fold(builder, part, &weight)?;
             }
         }
         Err(Obstacle::FarFromPower)
@@ -214,8 +229,7 @@ impl<'a> Columns<'a> {
         let radix = self.radix;
         let [sum_name, kept_name, carry_name] = ["t", "r", "c"].map(|stem| format!("{stem}{limb}"));
         if incoming.iter().fold(sum.max, |max, part| max.saturating_add(part.max)) <= bound(radix, limb) {
-            let kept = incoming.into_iter().try_fold(sum, |sum, part| sum.plus(builder, &kept_name, part))?;
-            return Ok((kept, NO_CARRY));
+            return Ok((plus_carry(builder, &kept_name, sum, incoming)?, NO_CARRY));
         }
         // A small part can come after the cut, so that the limbs do not wait for each other.
         let room = |limb| bound(radix, limb) - ((1 << radix.width(limb)) - 1);

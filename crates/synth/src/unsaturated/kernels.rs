@@ -45,37 +45,33 @@ impl Writer {
     /// The cheapest kernel for one of the four multiplications. If loose factors leave no room for any
     /// method, the first is carried beforehand, or else both are.
     pub fn multiplication(&self, operation: Operation) -> Result<Multiplication, Obstacle> {
-        let cheapest = |carried| {
-            let attempts = Method::all(&self.radix).map(|method| self.multiply(operation, method, carried));
-            let rank = |attempt: &Result<Multiplication, Obstacle>| match attempt {
-                Ok(multiplication) => Ok(multiplication.price),
-                Err(obstacle) => Err(*obstacle),
+        let has_machine = self.radix.word == WordSize::Bits64;
+        let style = if has_machine { Style::Machine } else { Style::Portable };
+        for carried in 0..=if operation.is_loose(Access::In) { 2 } else { 0 } {
+            let attempt = |method| {
+                let (kernel, chain) = self.multiply(style, operation, method, carried)?;
+                Ok((cost::price(&kernel), method, kernel, chain))
             };
-            attempts.min_by_key(rank).expect("some method applies to every radix")
-        };
-        let most = if operation.is_loose(Access::In) { 2 } else { 0 };
-        let mut outcomes = (0..=most).map(cheapest);
-        outcomes
-            .find(|outcome| !matches!(outcome, Err(Obstacle::Overflow)))
-            .unwrap_or(Err(Obstacle::Overflow))
-    }
-
-    fn multiply(
-        &self,
-        operation: Operation,
-        method: Method,
-        carried: usize,
-    ) -> Result<Multiplication, Obstacle> {
-        let write = |style| self.multiply_in(style, operation, method, carried);
-        let (portable, chain) = write(Style::Portable)?;
-        let machine = (self.radix.word == WordSize::Bits64).then(|| write(Style::Machine)).transpose()?;
-        let machine = machine.map(|(kernel, _)| kernel);
-        let price = cost::price(machine.as_ref().unwrap_or(&portable));
-        Ok(Multiplication { portable, machine, method, price, chain })
+            let cheapest = Method::all(&self.radix).map(attempt).min_by_key(|outcome| match outcome {
+                Ok((price, ..)) => Ok(*price),
+                Err(obstacle) => Err::<_, Obstacle>(*obstacle),
+            });
+            let (price, method, kernel, chain) = match cheapest.expect("some method applies to every radix") {
+                Err(Obstacle::Overflow) => continue,
+                outcome => outcome?,
+            };
+            let (portable, machine) = if has_machine {
+                (self.multiply(Style::Portable, operation, method, carried)?.0, Some(kernel))
+            } else {
+                (kernel, None)
+            };
+            return Ok(Multiplication { portable, machine, method, price, chain });
+        }
+        Err(Obstacle::Overflow)
     }
 
     /// A multiplication's kernel and carry chain, with the first `carried` factors carried beforehand.
-    fn multiply_in(
+    fn multiply(
         &self,
         style: Style,
         operation: Operation,

@@ -2,9 +2,11 @@
 //!
 //! Every operation adds up signed terms by limb ([`columns`]) and carries until the bounds are met. The
 //! prime's shape enters in one place, [`Radix::expand`], so `2^k - c`, `2^k + c` and primes of several
-//! terms share all code. This file tries the limb counts, and picks the cheapest. Start at [`field`].
+//! terms share all code. Only `f·2^e - d` needs more, a [`divisor`]. This file tries the limb
+//! counts, and picks the cheapest. Start at [`field`].
 
 pub mod columns;
+mod divisor;
 mod kernels;
 pub mod multiply;
 mod radix;

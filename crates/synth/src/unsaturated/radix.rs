@@ -4,6 +4,7 @@ use dashu_int::ops::{BitTest, UnsignedAbs};
 use dashu_int::{IBig, UBig};
 use limbsmith_ir::{Layout, Limb, WordSize};
 
+use super::divisor::Divisor;
 use super::{MAX_LIMBS, Obstacle};
 use crate::number::{ones, power_of_two};
 
@@ -33,8 +34,10 @@ pub struct Radix {
     pub word: WordSize,
     /// The number of limbs.
     pub count: usize,
-    /// The bit at which the top limb ends: the prime's length, or one less if the prime is `2^k + c`.
+    /// The bit at which the top limb ends: the prime's length, or perhaps one less if the prime is `2^k + c`.
     pub span: usize,
+    /// What the top limb is divided by when it is carried, if that is no power of two.
+    pub divisor: Option<Divisor>,
     spacing: Spacing,
     /// The tight and the loose bound of each limb.
     bounds: Vec<(u128, u128)>,
@@ -50,7 +53,9 @@ pub fn nearest_power(prime: &UBig) -> (usize, UBig) {
 impl Radix {
     /// `count` limbs with Limbsmith's own bounds. A loose limb holds a difference of tight ones, with its offset.
     pub fn new(prime: &UBig, word: WordSize, count: usize, spacing: Spacing) -> Result<Self, Obstacle> {
-        let radix = Self::unbounded(prime, word, count, nearest_power(prime).0, spacing)?;
+        let ending_at = |span| Self::unbounded(prime, word, count, span, spacing);
+        let divided = ending_at(prime.bit_len()).ok().filter(|radix| radix.divisor.is_some());
+        let radix = divided.map_or_else(|| ending_at(nearest_power(prime).0), Ok)?;
         let tight = |limb| (1u128 << radix.width(limb)) + (1 << radix.width(limb) >> SLACK_SHIFT);
         let bounds = (0..count).map(|limb| [tight(limb), 2 * tight(limb) + radix.digit_bound(limb)]);
         let bounds: Vec<_> = bounds.map(|pair| pair.map(UBig::from)).collect();
@@ -69,13 +74,15 @@ impl Radix {
         if !(1..=MAX_LIMBS).contains(&count) {
             return Err(Obstacle::CountOutOfRange);
         }
-        let radix = Self { prime: prime.clone(), word, count, span, spacing, bounds: Vec::new() };
+        let mut radix =
+            Self { prime: prime.clone(), word, count, span, divisor: None, spacing, bounds: Vec::new() };
         if radix.position(count - 1) >= span || (0..count).any(|limb| radix.step(limb) == 0) {
             return Err(Obstacle::EmptyLimb);
         }
         if radix.width(0) >= word.bits() as usize {
             return Err(Obstacle::NoSpareBits);
         }
+        radix.divisor = Divisor::of(prime, radix.position(count - 1)).filter(|_| span == prime.bit_len());
         Ok(radix)
     }
 
