@@ -5,6 +5,7 @@
 
 use std::collections::HashMap;
 
+use limbsmith_ir::Kernel;
 use limbsmith_ir::kernel::{Op, Operand, Word};
 
 use crate::liveness::Liveness;
@@ -28,17 +29,61 @@ pub struct Double {
     pub subtracts: bool,
 }
 
+impl Double {
+    /// The function that it is, and its arguments.
+    pub fn form(&self) -> (Form, [Operand; 4]) {
+        match (self.left, self.right) {
+            (Term::Pair { low, high }, Term::Product(a, b)) => (Form::MulAdd, [a, b, low, high]),
+            (Term::Pair { low: a, high: a_high }, Term::Pair { low: b, high: b_high }) => {
+                (if self.subtracts { Form::Sub } else { Form::Add }, [a, a_high, b, b_high])
+            }
+            (Term::Product(..), _) => unreachable!("a product is always on the right"),
+        }
+    }
+}
+
+/// A function of four words that gives two.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Form {
+    /// Two factors, and the low and high words of what is added to their product.
+    MulAdd,
+    /// The low and high words of one term, and then those of the other.
+    Add,
+    /// Likewise.
+    Sub,
+}
+
+/// What is printed as one statement.
+pub enum Unit<'a> {
+    Single(&'a Op),
+    Double(Double),
+}
+
 /// How many times the steps of a kernel read each variable.
 pub struct Doubles(HashMap<Operand, usize>);
 
 impl Doubles {
-    /// `live` is of a kernel that returns nothing.
-    pub fn new(live: &Liveness) -> Self {
+    /// `live` is of `kernel`.
+    pub fn new(kernel: &Kernel, live: &Liveness) -> Self {
         let mut readers = HashMap::new();
-        for operand in live.steps.iter().flat_map(|op| op.operands()) {
+        let operands = kernel.steps().into_iter().filter(|op| live.is_needed(op)).flat_map(Op::operands);
+        for operand in operands.chain(kernel.result.map(Operand::Bit)) {
             *readers.entry(operand).or_default() += 1;
         }
         Self(readers)
+    }
+
+    /// `steps` in order, with each pair that can be fused as one.
+    pub fn group<'a>(&self, steps: &[&'a Op]) -> Vec<Unit<'a>> {
+        let (mut units, mut steps) = (Vec::new(), steps.iter().copied().peekable());
+        while let Some(op) = steps.next() {
+            let double = steps.peek().and_then(|next| self.fuse(op, next));
+            if double.is_some() {
+                steps.next();
+            }
+            units.push(double.map_or(Unit::Single(op), Unit::Double));
+        }
+        units
     }
 
     /// What `first` and then `second` compute, if nothing else reads what passes between them.

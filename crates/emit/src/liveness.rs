@@ -64,7 +64,8 @@ impl<'a> Liveness<'a> {
         self.buffers.contains(&buffer)
     }
 
-    fn is_needed(&self, op: &Op) -> bool {
+    /// Whether a step is to be printed.
+    pub fn is_needed(&self, op: &Op) -> bool {
         match *op {
             Op::Store { to: local @ Buffer::Local(_), .. } => self.mentions(local),
             Op::Store { .. } | Op::StoreBytes { .. } | Op::Call { .. } | Op::Comment(_) => true,

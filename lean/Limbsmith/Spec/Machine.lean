@@ -13,7 +13,7 @@ inductive Loc where
   | pc
   /-- Scratch for the meaning of one instruction or operation. -/
   | temp (number : Nat)
-  /-- A kernel's variable. `call` lists the positions of the calls that led to it. -/
+  /-- A kernel's variable. `call` tells the call that it belongs to from every other. -/
   | word (call : List Nat) (number : Nat)
   | bit (call : List Nat) (number : Nat)
   /-- One word of a kernel's local array. -/

@@ -1,4 +1,4 @@
-//! Prints a kernel's steps as C statements, one for one and in order.
+//! Prints a kernel's steps as C statements, in order. Two steps on an integer of two words are one statement.
 //!
 //! Words and bits have the same unsigned type. A compiler that knows a value has only two possibilities may turn
 //! an `&` or a `*` on it into a branch. So every mask, and every bit that is used for anything but a sum,
@@ -8,11 +8,12 @@
 
 use std::sync::Arc;
 
-use limbsmith_ir::Kernel;
 use limbsmith_ir::kernel::{Bit, Buffer, Index, Logic, Op, Operand, Table, Variable, Word};
+use limbsmith_ir::{Kernel, WordSize};
 
 use super::primitive::Primitive;
 use crate::common::{Identifiers, Scope, operator};
+use crate::double::{Double, Doubles, Form, Unit};
 use crate::functions::used_tables;
 use crate::liveness::Liveness;
 use crate::masks::Masks;
@@ -64,7 +65,17 @@ pub fn print(name: &Name, kernel: &Kernel, convention: Convention) -> Body {
     let live = Liveness::new(kernel);
     let (names, masks) = (identifiers(name, kernel), Masks::new(kernel));
     let body = Body { tables: used_tables(kernel).cloned().collect(), ..Body::default() };
-    let mut printer = Printer { name, kernel, convention, live: &live, names, masks, depth: 0, body };
+    let mut printer = Printer {
+        name,
+        kernel,
+        convention,
+        live: &live,
+        doubles: Doubles::new(kernel, &live),
+        names,
+        masks,
+        depth: 0,
+        body,
+    };
     for index in (0..kernel.params.len()).filter(|&index| !live.mentions(Buffer::Param(index))) {
         printer.line(format!("(void){};", printer.names.params[index]));
     }
@@ -73,9 +84,7 @@ pub fn print(name: &Name, kernel: &Kernel, convention: Convention) -> Body {
             printer.line(format!("{} {}[{}];", printer.word_type(), printer.names.locals[index], local.len));
         }
     }
-    for op in &live.steps {
-        printer.step(op);
-    }
+    printer.block(&live.steps);
     if let Some(result) = kernel.result {
         printer.line(format!("return (int){};", printer.bit(result)));
     }
@@ -87,6 +96,7 @@ struct Printer<'a> {
     kernel: &'a Kernel,
     convention: Convention,
     live: &'a Liveness<'a>,
+    doubles: Doubles,
     names: Identifiers,
     masks: Masks,
     /// How many loops are open.
@@ -95,6 +105,32 @@ struct Printer<'a> {
 }
 
 impl Printer<'_> {
+    fn block(&mut self, steps: &[&Op]) {
+        for unit in self.doubles.group(steps) {
+            match unit {
+                Unit::Single(op) => self.step(op),
+                Unit::Double(double) => self.double(&double),
+            }
+        }
+    }
+
+    fn double(&mut self, double: &Double) {
+        let (form, [a, b, c, d]) = double.form();
+        let [a, b] = [a, b]
+            .map(|x| self.opaque_if(form == Form::MulAdd && matches!(x, Operand::Bit(_)), self.argument(x)));
+        if self.kernel.word == WordSize::Bits64 {
+            self.body.primitives.push(Primitive::narrow(form));
+        }
+        let (low, high) = (self.live.word(double.low).map(|low| self.word(low)), self.word(double.high));
+        self.define_pair(
+            low,
+            high,
+            Primitive::Wide(form),
+            &[a, b, self.argument(c), self.argument(d)],
+            false,
+        );
+    }
+
     fn step(&mut self, op: &Op) {
         let top = self.kernel.word.bits() - 1;
         let (variable, value) = match *op {
@@ -172,7 +208,7 @@ impl Printer<'_> {
         let masks = self.masks.clone();
         self.line(format!("for (int {0} = 0; {0} < {count}; {0}++) {{", self.names.counters[self.depth]));
         self.depth += 1;
-        self.live.within(body).into_iter().for_each(|op| self.step(op));
+        self.block(&self.live.within(body));
         self.depth -= 1;
         self.line("}".to_owned());
         self.masks = masks;

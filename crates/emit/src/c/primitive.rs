@@ -1,8 +1,9 @@
-//! The small C functions that printed kernels are made of. Each stands alone, and is printed only if used.
+//! The small C functions that printed kernels are made of. Each is printed only if used.
 
 use limbsmith_ir::{ByteOrder, WordSize};
 
 use crate::Name;
+use crate::double::Form;
 
 /// A C function with a fixed definition.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -12,6 +13,8 @@ pub enum Primitive {
     AddCarry,
     SubBorrow,
     MulAdd,
+    /// Two steps at once, on integers of two words.
+    Wide(Form),
     /// Reads an integer of this many bytes.
     Load(usize, ByteOrder),
     /// Writes an integer of this many bytes.
@@ -28,8 +31,18 @@ impl Primitive {
             Self::AddCarry => format!("{name}_adc"),
             Self::SubBorrow => format!("{name}_sbb"),
             Self::MulAdd => format!("{name}_mac"),
+            Self::Wide(form) => Self::narrow(form).symbol(name) + "_wide",
             Self::Load(count, order) => format!("{name}_load{}_{}", 8 * count, ending(order)),
             Self::Store(count, order) => format!("{name}_store{}_{}", 8 * count, ending(order)),
+        }
+    }
+
+    /// The primitive that does the first step of `form`. It is the fallback where no integer has two words.
+    pub fn narrow(form: Form) -> Self {
+        match form {
+            Form::MulAdd => Self::MulAdd,
+            Form::Add => Self::AddCarry,
+            Form::Sub => Self::SubBorrow,
         }
     }
 
@@ -51,6 +64,9 @@ impl Primitive {
             Self::MulAdd => {
                 by_size(include_str!("templates/mul_add_32.c"), include_str!("templates/mul_add_64.c"))
             }
+            Self::Wide(form) => wide_template(form, size)
+                .replace("@symbol@", &symbol)
+                .replace("@narrow@", &Self::narrow(form).symbol(name)),
             Self::Load(count, order) => {
                 let byte = |(index, shift)| format!("({word})bytes[{index}] << {shift}");
                 let value = shifts(count, order).map(byte).collect::<Vec<_>>().join(" |\n           ");
@@ -63,6 +79,24 @@ impl Primitive {
             }
         })
     }
+}
+
+fn wide_template(form: Form, size: WordSize) -> String {
+    let (template, wide) = match size {
+        WordSize::Bits32 => (include_str!("templates/wide_32.c"), "uint64_t"),
+        WordSize::Bits64 => (include_str!("templates/wide_64.c"), "@name@_uint128"),
+    };
+    let join = |high, low| format!("(({wide}){high} << {} | {low})", size.bits());
+    let (meaning, left, arguments, high) = match form {
+        Form::MulAdd => ("a * b + d:c", format!("({wide})a * b +"), "a, b, c", "d + rest"),
+        Form::Add => ("b:a + d:c", join('b', 'a') + " +", "a, c", "b + d + rest"),
+        Form::Sub => ("b:a - d:c", join('b', 'a') + " -", "a, c", "b - d - rest"),
+    };
+    template
+        .replace("@meaning@", meaning)
+        .replace("@total@", &format!("{left} {}", join('d', 'c')))
+        .replace("@arguments@", arguments)
+        .replace("@high@", high)
 }
 
 /// Each byte's index and its place in the word. Going byte by byte suits any endianness and alignment.

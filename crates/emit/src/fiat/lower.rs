@@ -75,7 +75,7 @@ pub fn function(style: &Style, layout: &Layout, proved: &Proved, scope: Scope) -
     let builder = Builder::new(style, plan, names.scope.clone());
     let mut lowering =
         Lowering { style, live: &live, names: &names, params: &params, bits: HashMap::new(), builder };
-    let (doubles, mut steps) = (Doubles::new(&live), live.steps.iter().peekable());
+    let (doubles, mut steps) = (Doubles::new(kernel, &live), live.steps.iter().peekable());
     while let Some(op) = steps.next() {
         match steps.peek().filter(|_| plan.keeps_wide).and_then(|next| doubles.fuse(op, next)) {
             Some(double) => {

@@ -1,4 +1,5 @@
-//! Prints each kernel as a `const fn`, with its steps in order and one statement for each.
+//! Prints each kernel as a `const fn`, with its steps in order. Two steps on an integer of two words are one
+//! statement.
 //!
 //! Words and bits have the same unsigned type. As in C, every mask, and every bit that is used for anything but
 //! a sum, first passes through [`Primitive::Opaque`]. No operation can overflow, so a build with overflow checks
@@ -15,6 +16,7 @@ use limbsmith_ir::kernel::{Bit, Buffer, Logic, Op, Operand, ParamKind, Variable,
 use super::primitive::Primitive;
 use super::{KEYWORDS, LINE_WIDTH, borrow, parameters, respell};
 use crate::common::Identifiers;
+use crate::double::{Double, Doubles, Form, Unit};
 use crate::functions::{Functions, Role, table_rows};
 use crate::liveness::Liveness;
 use crate::masks::Masks;
@@ -35,10 +37,12 @@ pub fn print(field: &ProvedField) -> Result<String, Error> {
     let mut definitions = String::new();
     for function in functions.iter() {
         let kernel = &function.kernel;
+        let live = &Liveness::new(kernel);
         let printer = Printer {
             kernel,
             functions: &functions,
-            live: &Liveness::new(kernel),
+            live,
+            doubles: Doubles::new(kernel, live),
             names: functions.identifiers(kernel, reserved.clone(), respell),
             masks: Masks::new(kernel),
             depth: 0,
@@ -58,7 +62,7 @@ pub fn print(field: &ProvedField) -> Result<String, Error> {
     let primitives: String =
         primitives.iter().map(|primitive| format!("\n{}", primitive.definition(size))).collect();
     Ok(format!(
-        "//! The word-level programs that were proved, one statement for each step. `lib.rs` has the contracts.\n\
+        "//! The word-level programs that were proved, step by step. `lib.rs` has the contracts.\n\
          {tables}{primitives}{definitions}"
     ))
 }
@@ -67,6 +71,7 @@ struct Printer<'a> {
     kernel: &'a Kernel,
     functions: &'a Functions,
     live: &'a Liveness<'a>,
+    doubles: Doubles,
     names: Identifiers,
     masks: Masks,
     /// How many loops are open.
@@ -90,12 +95,28 @@ impl Printer<'_> {
                 self.define(&format!("mut {}", self.names.locals[index]), &array);
             }
         }
-        live.steps.iter().for_each(|op| self.step(op));
+        self.block(&live.steps);
         if let Some(result) = kernel.result {
             self.line(&format!("{} != 0", self.names.bits[result.0]));
         }
         let returns = if kernel.result.is_some() { " -> bool" } else { "" };
         format!("({}){returns} {{\n{}}}\n", parameters(kernel, &self.names.params, "bool"), self.text)
+    }
+
+    fn block(&mut self, steps: &[&Op]) {
+        for unit in self.doubles.group(steps) {
+            match unit {
+                Unit::Single(op) => self.step(op),
+                Unit::Double(double) => self.double(&double),
+            }
+        }
+    }
+
+    fn double(&mut self, double: &Double) {
+        let (form, [a, b, c, d]) = double.form();
+        let [a, b] = [a, b].map(|x| if form == Form::MulAdd { self.factor(x) } else { self.argument(x) });
+        let results = format!("({}, {})", self.result(double.low), self.word(double.high));
+        self.define_call(&results, Primitive::Wide(form), &[a, b, self.argument(c), self.argument(d)]);
     }
 
     fn step(&mut self, op: &Op) {
@@ -198,7 +219,7 @@ impl Printer<'_> {
         self.define(&format!("mut {counter}"), "0");
         self.line(&format!("while {counter} < {count} {{"));
         self.depth += 1;
-        self.live.within(body).into_iter().for_each(|op| self.step(op));
+        self.block(&self.live.within(body));
         self.line(&format!("{counter} += 1;"));
         self.depth -= 1;
         self.line("}");

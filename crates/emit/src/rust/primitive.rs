@@ -2,6 +2,8 @@
 
 use limbsmith_ir::{ByteOrder, WordSize};
 
+use crate::double::Form;
+
 /// A `const fn` on words.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Primitive {
@@ -11,6 +13,8 @@ pub enum Primitive {
     AddCarry,
     SubBorrow,
     MulAdd,
+    Wide(Form),
+    Join,
     Funnel,
     WordIsZero,
     LoadLittle,
@@ -20,13 +24,17 @@ pub enum Primitive {
 }
 
 impl Primitive {
-    pub const ALL: [Self; 12] = [
+    pub const ALL: [Self; 16] = [
         Self::Opaque,
         Self::Mask,
         Self::Choose,
         Self::AddCarry,
         Self::SubBorrow,
         Self::MulAdd,
+        Self::Wide(Form::MulAdd),
+        Self::Wide(Form::Add),
+        Self::Wide(Form::Sub),
+        Self::Join,
         Self::Funnel,
         Self::WordIsZero,
         Self::LoadLittle,
@@ -51,6 +59,10 @@ impl Primitive {
             Self::AddCarry => "add_carry",
             Self::SubBorrow => "sub_borrow",
             Self::MulAdd => "mul_add",
+            Self::Wide(Form::MulAdd) => "mul_add_wide",
+            Self::Wide(Form::Add) => "add_wide",
+            Self::Wide(Form::Sub) => "sub_wide",
+            Self::Join => "join",
             Self::Funnel => "funnel",
             Self::WordIsZero => "word_is_zero",
             Self::LoadLittle => "load_le",
@@ -62,7 +74,11 @@ impl Primitive {
 
     /// The primitive that this one calls, if any.
     pub fn callee(self) -> Option<Self> {
-        matches!(self, Self::Mask | Self::WordIsZero).then_some(Self::Opaque)
+        match self {
+            Self::Mask | Self::WordIsZero => Some(Self::Opaque),
+            Self::Wide(_) => Some(Self::Join),
+            _ => None,
+        }
     }
 
     /// Its paragraph of the template, with a line end.

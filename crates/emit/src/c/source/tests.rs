@@ -79,8 +79,10 @@ impl Generator<'_> {
     }
 
     fn block(&mut self, len: usize) -> Vec<Op> {
+        let mut last = None;
         let step = |_| {
-            let op = self.op();
+            let op = last.take().and_then(|last| self.upper_half(&last)).unwrap_or_else(|| self.op());
+            last = Some(op.clone());
             for variable in op.definitions() {
                 match variable {
                     Variable::Word(word) => self.words.push(word),
@@ -91,6 +93,28 @@ impl Generator<'_> {
             op
         };
         (0..len).map(step).collect()
+    }
+
+    /// Often, the step that makes `first` part of a sum or a difference of two words.
+    fn upper_half(&mut self, first: &Op) -> Option<Op> {
+        let (a, b, flag) = (self.operand(), self.operand(), self.rng.bool().then(|| self.new_bit()));
+        match *first {
+            _ if self.rng.u8(..3) == 0 => None,
+            Op::Mul { high: Some(high), .. } => Some(Op::Add {
+                sum: Some(self.new_word()),
+                carry: flag,
+                a,
+                b: Operand::Word(high),
+                carry_in: None,
+            }),
+            Op::Add { carry: carry_in @ Some(_), carry_in: None, .. } => {
+                Some(Op::Add { sum: Some(self.new_word()), carry: flag, a, b, carry_in })
+            }
+            Op::Sub { borrow: borrow_in @ Some(_), borrow_in: None, .. } => {
+                Some(Op::Sub { difference: Some(self.new_word()), borrow: flag, a, b, borrow_in })
+            }
+            _ => None,
+        }
     }
 
     fn repeat(&mut self) -> Op {
@@ -112,7 +136,8 @@ impl Generator<'_> {
     }
 
     fn op(&mut self) -> Op {
-        let (a, b, bit, bit_in) = (self.operand(), self.operand(), self.bit(), self.maybe(Self::bit));
+        let (a, b, bit, bit_in) =
+            (self.operand(), self.operand(), self.bit(), self.rng.bool().then(|| self.bit()));
         let addends = (0..self.rng.u8(..3)).map(|_| self.operand()).collect();
         let size = self.kernel.word;
         let (index, bits) =
@@ -225,6 +250,7 @@ fn program(size: WordSize, kernels: usize) -> String {
     }
     let prelude = prelude(&name, size);
     let helpers: String = helpers.into_iter().map(|helper| helper.definition).collect();
+    assert!(["mac", "adc", "sbb"].iter().all(|step| functions.contains(&format!("f_{step}_wide("))));
     format!(
         "#include <stdint.h>\n#include <string.h>\n{prelude}{helpers}{functions}
         typedef struct {{ {word} state[{WORDS}]; uint8_t bytes[{BYTES}]; }} memory;

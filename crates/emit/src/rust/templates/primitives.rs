@@ -40,6 +40,34 @@ const fn mul_add(a: @word@, b: @word@, c: @word@, d: @word@) -> (@word@, @word@)
     (total as @word@, (total >> @bits@) as @word@)
 }
 
+/// Returns the low and high words of `a * b + c_high:c`, truncated to two words.
+#[inline(always)]
+const fn mul_add_wide(a: @word@, b: @word@, c: @word@, c_high: @word@) -> (@word@, @word@) {
+    let product = (a as @wide@).wrapping_mul(b as @wide@);
+    let total = product.wrapping_add(join(c, c_high));
+    (total as @word@, (total >> @bits@) as @word@)
+}
+
+/// Returns the low and high words of `a_high:a + b_high:b`, truncated to two words.
+#[inline(always)]
+const fn add_wide(a: @word@, a_high: @word@, b: @word@, b_high: @word@) -> (@word@, @word@) {
+    let total = join(a, a_high).wrapping_add(join(b, b_high));
+    (total as @word@, (total >> @bits@) as @word@)
+}
+
+/// Returns the low and high words of `a_high:a - b_high:b`, truncated to two words.
+#[inline(always)]
+const fn sub_wide(a: @word@, a_high: @word@, b: @word@, b_high: @word@) -> (@word@, @word@) {
+    let total = join(a, a_high).wrapping_sub(join(b, b_high));
+    (total as @word@, (total >> @bits@) as @word@)
+}
+
+/// Returns the two-word integer `high:low`.
+#[inline(always)]
+const fn join(low: @word@, high: @word@) -> @wide@ {
+    ((high as @wide@) << @bits@) | (low as @wide@)
+}
+
 /// Returns the low word of the two-word integer `high:low`, shifted right by `bits`.
 #[inline(always)]
 const fn funnel(low: @word@, high: @word@, bits: u32) -> @word@ {
