@@ -11,6 +11,7 @@ use super::operations::{MONTGOMERY, SATURATED, SOLINAS_REDUCTION};
 
 /// One of fiat-crypto's strategies, with the rest of the command line.
 #[derive(Clone, Debug, Subcommand)]
+#[allow(clippy::large_enum_variant, reason = "a run has one")]
 pub enum Strategy {
     /// Arithmetic in limbs with spare bits, modulo a prime close to a power of two.
     #[command(args_override_self = true, after_help = help(UNSATURATED))]

@@ -87,7 +87,9 @@ impl Argument for Modulus {
             return Err(Error::input(format!("the modulus has {bits} bits, and the limit is {MAX_BITS}")));
         }
         if !number.bit(0) || number.is_one() {
-            return Err(Error::input("the modulus must be odd and at least 3"));
+            return Err(
+                Error::input("the modulus must be odd and at least 3").help("quote it if it has spaces")
+            );
         }
         Ok(Self(number))
     }
