@@ -16,6 +16,7 @@ inductive Param where
   | word (bits : Nat) (secret : Bool)
   /-- A second pointer to the buffer of an earlier parameter. -/
   | same (param : Nat)
+  deriving DecidableEq
 
 /-- The cells of each parameter, as unsigned integers. A word is one cell. -/
 abbrev Values := Nat → List Int
