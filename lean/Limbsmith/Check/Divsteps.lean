@@ -5,12 +5,12 @@ import Limbsmith.Check.WordProgram
 of the negated matrix above each. The word for `f` is odd, and is held without its low bit, as `H`. -/
 namespace Limbsmith.Divsteps
 
-private def word (i : Nat) : Term := .var i
+def word (i : Nat) : Term := .var i
 
-private def power (e : Nat) : Term := .const (2 ^ e : Nat)
+def power (e : Nat) : Term := .const (2 ^ e : Nat)
 
 /-- The words from `start` on, unchanged. -/
-private def keep (start count : Nat) : Stage := (List.range' start count).map .var
+def keep (start count : Nat) : Stage := (List.range' start count).map .var
 
 /-- `[z, H, G, …]` becomes the same after one step. -/
 def stepStage (w others : Nat) : Stage :=
