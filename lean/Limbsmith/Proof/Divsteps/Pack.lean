@@ -120,13 +120,13 @@ theorem packed_odd (h : 1 ≤ low) (odd : s.f % 2 = 1) : (s.packed k low).f % 2 
 theorem State.Lasts.packed {n : Nat} (lasts : s.Lasts w n) (h : 1 ≤ low) : (s.packed k low).Lasts w n :=
   ⟨lasts.1, packed_odd h lasts.2.1, lasts.2.2⟩
 
-private theorem low_range (x : Int) (low : Nat) : 0 ≤ x % 2 ^ low ∧ x % 2 ^ low < 2 ^ low :=
+theorem emod_two_pow_range (x : Int) (low : Nat) : 0 ≤ x % 2 ^ low ∧ x % 2 ^ low < 2 ^ low :=
   ⟨Int.emod_nonneg _ (Int.ne_of_gt (two_pow_pos _)), Int.emod_lt_of_pos _ (two_pow_pos _)⟩
 
 theorem packed_bounded :
     (s.packed k low).f.natAbs ≤ 2 ^ (low + 2 * k + 2) ∧ (s.packed k low).g.natAbs ≤ 2 ^ (low + 2 * k + 2) := by
-  have := low_range s.f low
-  have := low_range s.g low
+  have := emod_two_pow_range s.f low
+  have := emod_two_pow_range s.g low
   have := @two_pow_le low (low + k + 1) (by omega)
   have := @two_pow_le (low + k + 1) (low + 2 * k + 2) (by omega)
   have : ((2 ^ (low + 2 * k + 2) : Nat) : Int) = 2 ^ (low + 2 * k + 2) := by simp
@@ -164,8 +164,8 @@ theorem steps_packed (fits : PackFits w k low) (odd : s.f % 2 = 1) :
   have packed := steps_matrix k (packed_odd (k := k) fits.1 odd)
   rw [(matrix_congr k (s := t) (t := s) rfl (agree _) (agree _)).1] at plain
   rw [(packed_matrix fits.2.1).1] at packed
-  have := low_range s.f low
-  have := low_range s.g low
+  have := emod_two_pow_range s.f low
+  have := emod_two_pow_range s.g low
   have := steps_bounded k (s := t) (bound := (2 ^ low - 1 : Int).toNat) (by simp only [t]; omega)
   refine ⟨(steps k t).f, (steps k t).g, by omega, by omega, ?_⟩
   generalize steps k t = small, steps k (s.packed k low) = large at plain packed
