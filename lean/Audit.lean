@@ -44,3 +44,6 @@ run_meta do
 
 /-- info: 'Limbsmith.checkFiatKernel_sound' depends on axioms: [propext, Classical.choice, Quot.sound] -/
 #guard_msgs in #print axioms Limbsmith.checkFiatKernel_sound
+
+/-- info: 'Limbsmith.checkPrime_sound' depends on axioms: [propext, Classical.choice, Quot.sound] -/
+#guard_msgs in #print axioms Limbsmith.checkPrime_sound

@@ -1,4 +1,5 @@
 import Limbsmith.Proof.Check
+import Limbsmith.Proof.Primality
 /-! # What acceptance means
 
 The statements use only the checker and the definitions in `Limbsmith/Spec`. `Examples.lean` has code that
@@ -26,5 +27,13 @@ theorem checkFiatKernel_sound {F : Layout} {op : Fiat.Operation} {kernel : Kerne
   simp only [checkFiatKernel, bind_eq_ok, mapError_eq_ok] at accepted
   obtain ⟨_, lifted, replayed⟩ := accepted
   exact op.problem_sound lifted (Problem.replay_sound replayed)
+
+/-- A number with an accepted certificate is prime. -/
+theorem checkPrime_sound {n : Nat} {steps : List Primality.Step} (accepted : checkPrime n steps = .ok ()) :
+    IsPrime n := by
+  obtain ⟨_, shown, listed⟩ := bind_eq_ok.1 accepted
+  split at listed
+  next found => exact found.elim (Primality.checkSteps_sound shown n) Primality.isSmallPrime_sound
+  contradiction
 
 end Limbsmith

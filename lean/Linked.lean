@@ -2,6 +2,7 @@ import Limbsmith.Check
 import Limbsmith.Spec.FiatWording
 import Limbsmith.Wire.Fiat
 import Limbsmith.Wire.Model
+import Limbsmith.Wire.Primality
 import Limbsmith.Wire.Proofs
 /-! The one function that Rust calls. A request is a command's number and its arguments. A reply is 0 and
 the answer, or 1 and the reason for a refusal. -/
@@ -35,6 +36,7 @@ def serve : Reader ByteArray := do
   | 9 => return reply (checkFiatKernel (← read) (← read) (← read) (← read))
   | 10 => return reply (Fiat.Operation.problem (← read) (← read) (← read))
   | 11 => return wording (Fiat.Operation.describe (← read) (← read))
+  | 12 => return reply (checkPrime (← natural) (← read))
   | _ => failure
 
 @[export limbsmith_serve]

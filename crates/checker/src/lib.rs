@@ -10,6 +10,7 @@ mod claims;
 pub mod fiat;
 mod field;
 pub mod model;
+mod primality;
 mod proofs;
 mod runtime;
 mod scopes;
@@ -20,6 +21,7 @@ use limbsmith_ir::problem::Problem;
 use limbsmith_ir::{Image, Kernel, Layout, Operation};
 
 pub use field::{ProvedField, ProvedFunction};
+pub use primality::ProvedPrime;
 use wire::{Command, ask, request};
 
 /// Why the checker did not accept something.

@@ -41,6 +41,7 @@ pub enum Command {
     CheckFiat,
     LiftFiat,
     DescribeFiat,
+    CheckPrime,
 }
 
 impl Encode for u64 {

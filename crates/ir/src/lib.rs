@@ -7,12 +7,14 @@
 //! Nothing here is evidence: the meaning of each type is defined in `lean/Limbsmith/Spec`.
 
 pub mod certificate;
+pub mod chain;
 pub mod fiat;
 mod field;
 mod image;
 mod index;
 pub mod interpret;
 pub mod kernel;
+pub mod primality;
 pub mod problem;
 mod usage;
 

@@ -12,6 +12,7 @@ mod fingerprint;
 mod form;
 mod graph;
 mod ledger;
+pub mod primality;
 mod product;
 mod sample;
 mod simplex;

@@ -9,13 +9,13 @@ pub(crate) mod expression;
 mod names;
 mod notation;
 mod paste;
-mod primality;
 
 use std::fmt;
 use std::str::FromStr;
 
 use dashu_int::ops::BitTest;
 use dashu_int::{IBig, UBig};
+use limbsmith_prove::primality;
 
 use crate::{Error, Name};
 pub use names::{NamedPrime, named_primes};

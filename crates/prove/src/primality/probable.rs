@@ -1,7 +1,6 @@
 //! The Baillie-PSW test: a strong Fermat test to base 2, then a strong Lucas test.
 //!
-//! It is deterministic, and no composite is known to pass. It is a test and not a proof, but none of the
-//! field's contracts depends on the modulus being prime.
+//! It is deterministic, and no composite is known to pass. It is a test and not a proof.
 
 use dashu_int::UBig;
 use dashu_int::fast_div::ConstDivisor;
