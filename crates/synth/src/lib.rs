@@ -9,6 +9,7 @@
 
 mod builder;
 mod bytes;
+pub mod chain;
 mod choose;
 pub mod compact;
 mod cost;
