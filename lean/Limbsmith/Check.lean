@@ -1,4 +1,4 @@
-import Limbsmith.Check.Fiat
+import Limbsmith.Check.Helper
 import Limbsmith.Check.Kernel
 import Limbsmith.Check.Replay
 import Limbsmith.Check.X86
@@ -31,5 +31,18 @@ def Fiat.Operation.problem (F : Layout) (op : Fiat.Operation) (kernel : Kernel) 
 def checkFiatKernel (F : Layout) (op : Fiat.Operation) (kernel : Kernel) (certificate : Certificate) :
     Except String Unit := do
   ((← op.problem F kernel).replay certificate).mapError ("the certificate is wrong: " ++ ·)
+
+/-- `nodes` says where the code holds the words of the helper's program, if it has one. -/
+def Helper.problem (F : Layout) (lift : Lifter) (helper : Helper) (nodes : List (List Nat)) : Except String Problem :=
+  if F.usable then lift (helper.contract F) (helper.claim F nodes) else .error "the modulus does not suit the layout"
+
+def checkHelper (F : Layout) (lift : Lifter) (helper : Helper) (nodes : List (List Nat)) (stages : Stages) :
+    Except String Unit := do
+  let problem ← helper.problem F lift nodes
+  (stages.replay problem.context problem.goals).mapError ("the certificate is wrong: " ++ ·)
+
+def checkHelperMachineCode (F : Layout) (helper : Helper) (image : X86.Image) := checkHelper F image.problem helper
+
+def checkHelperKernel (F : Layout) (helper : Helper) (kernel : Kernel) := checkHelper F kernel.problem helper
 
 end Limbsmith

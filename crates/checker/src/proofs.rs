@@ -63,6 +63,7 @@ impl Encode for Step {
             Self::Derive { target, reason } => put!(out; 8u8, target, reason),
             Self::Product(first, second) => put!(out; 9u8, first, second),
             Self::Meet(first, second) => put!(out; 10u8, first, second),
+            Self::SameAnd { node, other } => put!(out; 11u8, node, other),
         }
     }
 }

@@ -66,6 +66,8 @@ pub enum Step {
     Product(FactId, FactId),
     /// Makes a fact from the tighter bounds of two facts on one polynomial.
     Meet(FactId, FactId),
+    /// For two `And`s whose operands have the same polynomials, in either order: sets `val(node) = val(other)`.
+    SameAnd { node: NodeId, other: NodeId },
 }
 
 /// How a run of steps ends.

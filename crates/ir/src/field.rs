@@ -2,6 +2,7 @@
 
 use dashu_int::UBig;
 
+use crate::Helper;
 use crate::kernel::{Access, Param, ParamKind};
 
 /// The size of the words that limbs and kernels are made of.
@@ -86,7 +87,7 @@ pub enum ByteOrder {
     Big,
 }
 
-/// A public function of a field. `Spec/Field.lean` gives each its contract.
+/// A function of a field that is a kernel. `Spec/Field.lean` gives each public one its contract.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Operation {
     /// `out = 0`.
@@ -133,6 +134,8 @@ pub enum Operation {
     MulLoose,
     /// `out = a · a`, for a loose `a`.
     SquareLoose,
+    /// A kernel that only routines call.
+    Helper(Helper),
 }
 
 impl Operation {
@@ -179,8 +182,8 @@ impl Operation {
     }
 
     /// The function's name, without the field's prefix.
-    pub fn name(self) -> &'static str {
-        match self {
+    pub fn name(self) -> String {
+        String::from(match self {
             Self::Zero => "zero",
             Self::One => "one",
             Self::FromBytes(ByteOrder::Little) => "from_bytes",
@@ -206,12 +209,21 @@ impl Operation {
             Self::Carry => "carry",
             Self::MulLoose => "mul_loose",
             Self::SquareLoose => "square_loose",
-        }
+            Self::Helper(helper) => return helper.name(),
+        })
     }
 
     /// Whether the function returns an `int`, which is 1 or 0.
     pub fn returns(self) -> bool {
-        matches!(self, Self::FromBytes(_) | Self::Equal | Self::IsZero)
+        match self {
+            Self::Helper(helper) => helper.returns(),
+            _ => matches!(self, Self::FromBytes(_) | Self::Equal | Self::IsZero),
+        }
+    }
+
+    /// Whether users call it.
+    pub fn is_public(self) -> bool {
+        !matches!(self, Self::Helper(_))
     }
 
     /// The function's parameters, in order.
@@ -240,6 +252,7 @@ impl Operation {
             Self::IsZero => vec![a],
             Self::Select => vec![out, cond, a, b],
             Self::Swap => vec![cond, element("a", Access::InOut), element("b", Access::InOut)],
+            Self::Helper(helper) => helper.params(layout),
         }
     }
 }

@@ -28,6 +28,8 @@ pub struct Case<'a> {
     /// The form of each visited node. Its polynomial is what replay holds for that node.
     values: Vec<Option<Rc<Form>>>,
     unvisited: Vec<NodeId>,
+    /// The ands of two unknowns so far, with their operands.
+    ands: Vec<(NodeId, Rc<Form>, Rc<Form>)>,
     /// The reasons for the goals that are proved.
     proved: Vec<Option<Rc<Reason>>>,
 
@@ -45,6 +47,7 @@ impl<'a> Case<'a> {
             products: Products::default(),
             values: vec![None; problem.nodes.len()],
             unvisited: survey.order.clone(),
+            ands: Vec::new(),
             proved: vec![None; problem.goals.len()],
 
             obstacle: None,
@@ -118,7 +121,7 @@ impl<'a> Case<'a> {
             }
             &Node::And(a, b) => {
                 let (x, y) = (self.value(a), self.value(b));
-                bitwise::and(&mut self.ledger, id, &x, &y)?
+                self.and(id, x, y)?
             }
             Node::Div(a, divisor) | Node::Mod(a, divisor) => {
                 let dividend = self.value(*a);
@@ -132,6 +135,23 @@ impl<'a> Case<'a> {
         }
         self.values[id] = Some(Rc::new(value));
         Ok(())
+    }
+
+    /// An and of the same operands as an earlier one takes its value.
+    fn and(&mut self, node: NodeId, x: Rc<Form>, y: Rc<Form>) -> Attempt<Form> {
+        let same = self.ands.iter().find(|(_, a, b)| (a, b) == (&x, &y) || (a, b) == (&y, &x));
+        if let Some(&(other, ..)) = same {
+            // Replay compares the polynomials that the operands have now.
+            operands(&self.problem.nodes[other]).for_each(|operand| _ = self.value(operand));
+            let value = self.value(other);
+            self.ledger.write(Step::SameAnd { node, other });
+            return Ok(Rc::unwrap_or_clone(value));
+        }
+        let value = bitwise::and(&mut self.ledger, node, &x, &y)?;
+        if !x.is_constant() && !y.is_constant() {
+            self.ands.push((node, x, y));
+        }
+        Ok(value)
     }
 
     fn evaluated(&mut self, id: NodeId, value: Form) -> Form {

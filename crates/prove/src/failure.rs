@@ -37,6 +37,14 @@ pub enum Failure {
         /// The node.
         node: NodeId,
     },
+    /// No node of the code has the values of a word of the program that it must compute.
+    #[error("the code does not compute word {word} of stage {stage}")]
+    Stage {
+        /// An index into the program's stages.
+        stage: usize,
+        /// An index into that stage.
+        word: usize,
+    },
     /// The search took all the steps that a problem of this size is allowed.
     #[error("the search ran out of steps with {visited} of {total} nodes visited")]
     Exhausted {

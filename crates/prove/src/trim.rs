@@ -9,7 +9,8 @@ pub fn facts_made(step: &Step) -> usize {
         | Step::Evaluate(_)
         | Step::Quotient { .. }
         | Step::Replace { .. }
-        | Step::Mask { .. } => 0,
+        | Step::Mask { .. }
+        | Step::SameAnd { .. } => 0,
         Step::Assume(_) | Step::Derive { .. } | Step::Product(..) | Step::Meet(..) => 1,
         Step::Divide { .. } => 2,
         Step::AndBounds { .. } => 4,
@@ -74,7 +75,7 @@ fn renumber(
 
 fn cited_by_step(step: &mut Step, visit: impl FnMut(&mut FactId)) {
     match step {
-        Step::Name(_) | Step::Evaluate(_) | Step::Assume(_) | Step::Divide { .. } => {}
+        Step::Name(_) | Step::Evaluate(_) | Step::Assume(_) | Step::Divide { .. } | Step::SameAnd { .. } => {}
         Step::Quotient { equation, range, .. } => cited_by_reasons([equation, range], visit),
         Step::Replace { equation: reason, .. } | Step::Derive { reason, .. } => {
             cited_by_reasons([reason], visit)

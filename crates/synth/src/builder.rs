@@ -55,7 +55,7 @@ impl Builder {
 
     /// Starts a public function.
     pub fn function(operation: Operation, layout: &Layout, style: Style) -> Self {
-        Self::new(operation.name(), layout.word, operation.params(layout), style)
+        Self::new(&operation.name(), layout.word, operation.params(layout), style)
     }
 
     /// Ends the kernel, drops what is unused and makes the names distinct.
@@ -338,6 +338,12 @@ impl Builder {
             Operand::Bit(bit) => bit,
             _ => self.bit_op(name, |dst| Op::TestBit { dst, a, index: 0 }),
         }
+    }
+
+    /// The highest bit of `a`.
+    pub fn top_bit(&mut self, name: &str, a: Operand) -> Bit {
+        let index = self.size().bits() - 1;
+        self.bit_op(name, |dst| Op::TestBit { dst, a, index })
     }
 
     /// Whether `a` is 0.

@@ -65,6 +65,11 @@ impl<'a> Reducer<'a> {
         accumulate(builder, "t", &reduced.words, terms, self.bound(&x.max))
     }
 
+    /// `x / 2^w`.
+    pub fn once(mut self, builder: &mut Builder, x: &Number) -> Number {
+        self.round(builder, x, &x.max)
+    }
+
     /// The bound of the total, if at most `input_max` has gone into it.
     fn bound(&self, input_max: &UBig) -> UBig {
         (input_max + &self.added_max) >> (self.size.bits() as usize * self.rounds_done)

@@ -73,6 +73,14 @@ pub enum Direction {
     Right,
 }
 
+/// What a result may be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    Negative,
+    Zero,
+    NotZero,
+}
+
 /// One instruction, with its destination first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Instruction {
@@ -95,6 +103,12 @@ pub enum Instruction {
     Imul(Reg, Source),
     ImulImmediate(Reg, Source, i32),
     Shift(Direction, Reg, u32),
+    /// `sar`.
+    SignedShift(Reg, u32),
+    /// `lea` of both sources plus 1.
+    LeaPlusOne(Reg, Reg, Reg),
+    /// `cmov`, on the last result.
+    MoveOn(Outcome, Reg, Reg),
     /// `shld` or `shrd`.
     DoubleShift(Direction, Reg, Reg, u32),
     Neg(Reg),

@@ -3,10 +3,12 @@
 //! The stages are `program` (flatten the kernel), `schedule` (order its steps), `select` (choose
 //! instructions, with `flags` and `registers` keeping track of where values are) and `encode`.
 //! BMI2 and ADX instructions appear only where a kernel has many products or two carry chains at once.
+//! Division steps are no kernel's translation: [`divsteps`] writes their instructions itself.
 //!
 //! Untrusted: wrong code is rejected by the checker.
 //! Deterministic: the same kernel and [`Recipe`] give the same bytes. Start at [`compile`].
 
+pub mod divsteps;
 mod encode;
 mod flags;
 mod instruction;

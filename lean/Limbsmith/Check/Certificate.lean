@@ -19,6 +19,7 @@ inductive Rule where
   | derive (target : Poly) (reason : Reason)
   | product (f g : Nat)
   | meet (f g : Nat)
+  | sameAnd (node other : Nat)
 
 inductive Step where
   | name (node : Nat)

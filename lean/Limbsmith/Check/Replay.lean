@@ -131,6 +131,12 @@ def Rule.apply (cx : Context) (k : Knowledge) : Rule → Option Finding
   | .meet i j => do
     let (f, g) := (← k.facts.get i, ← k.facts.get j)
     if f.poly = g.poly then some (.facts [⟨f.poly, max f.low g.low, min f.high g.high⟩]) else none
+  | .sameAnd n other =>
+    match cx.nodes.get n, cx.nodes.get other with
+    | some (.and a b), some (.and c d) => do
+      let (x, y, x', y') := (← k.values.get a, ← k.values.get b, ← k.values.get c, ← k.values.get d)
+      if (x = x' ∧ y = y') ∨ (x = y' ∧ y = x') then some (.value n (← k.values.get other)) else none
+    | _, _ => none
 
 def Step.apply (cx : Context) (k : Knowledge) : Step → Option Knowledge
   | .name n => some (Knowledge.record { k with varCount := k.varCount + 1 } (.value n (.var k.varCount)))
@@ -176,8 +182,20 @@ def Certificate.replay (cx : Context) (goals : List (Condition Nat)) : Certifica
     (below.replay cx goals (k.addFact { f with high := threshold })).mapError ("in the lower case, " ++ ·)
     (above.replay cx goals (k.addFact { f with low := threshold + 1 })).mapError ("in the upper case, " ++ ·)
 
+def Problem.context (problem : Problem) : Context :=
+  ⟨problem.graph.nodes.foldl (fun t (i, node) => t.set i node) .empty, problem.hypotheses⟩
+
 def Problem.replay (problem : Problem) (certificate : Certificate) : Except String Unit :=
-  let nodes := problem.graph.nodes.foldl (fun t (i, node) => t.set i node) .empty
-  certificate.replay ⟨nodes, problem.hypotheses⟩ problem.goals {}
+  certificate.replay problem.context problem.goals {}
+
+/-- A certificate for each run of goals, after the length of that run. -/
+abbrev Stages := List (Nat × Certificate)
+
+/-- Each run of goals joins the hypotheses of the runs after it. -/
+def Stages.replay (cx : Context) (goals : List (Condition Nat)) : Stages → Except String Unit
+  | [] => if goals.isEmpty then .ok () else .error "some goals have no certificate"
+  | (count, certificate) :: rest => do
+    certificate.replay cx (goals.take count) {}
+    Stages.replay { cx with hypotheses := cx.hypotheses ++ goals.take count } (goals.drop count) rest
 
 end Limbsmith

@@ -95,10 +95,27 @@ theorem Certificate.replay_sound {certificate : Certificate} {goals : List (Cond
       exact (sound.split hf uses threshold).elim (below · lower) (above · upper)
     contradiction
 
+private theorem nothing_known : Knowledge.Sound {} ν := ⟨ν, fun _ _ => ⟨Trie.all_empty, Trie.all_empty⟩⟩
+
+private theorem Problem.context_holds {problem : Problem} (models : problem.graph.Models ν)
+    (hypotheses : AllHold ν problem.hypotheses) : problem.context.Holds ν :=
+  ⟨List.foldlRecOn (motive := Trie.All _) _ _ Trie.all_empty fun _ h entry mem => h.set (models entry mem), hypotheses⟩
+
 theorem Problem.replay_sound {problem : Problem} {certificate : Certificate}
-    (shown : problem.replay certificate = .ok ()) : problem.Valid := by
+    (shown : problem.replay certificate = .ok ()) : problem.Valid :=
+  fun _ models hypotheses => Certificate.replay_sound (context_holds models hypotheses) nothing_known shown
+
+theorem Stages.replay_sound {problem : Problem} {stages : Stages}
+    (shown : stages.replay problem.context problem.goals = .ok ()) : problem.Valid := by
   intro ν models hypotheses
-  refine Certificate.replay_sound ⟨?_, hypotheses⟩ ⟨ν, fun _ _ => ⟨Trie.all_empty, Trie.all_empty⟩⟩ shown
-  exact List.foldlRecOn (motive := Trie.All _) _ _ Trie.all_empty fun _ h entry mem => h.set (models entry mem)
+  have hcx := Problem.context_holds models hypotheses
+  generalize problem.context = cx, problem.goals = goals at shown hcx
+  induction stages generalizing cx goals with
+  | nil => cases goals <;> simp_all [Stages.replay]
+  | cons stage rest ih =>
+    obtain ⟨_, first, later⟩ := bind_eq_ok.1 shown
+    have first := Certificate.replay_sound hcx nothing_known first
+    rw [← List.take_append_drop stage.1 goals]
+    exact allHold_append.2 ⟨first, ih _ _ later ⟨hcx.nodes, allHold_append.2 ⟨hcx.hypotheses, first⟩⟩⟩
 
 end Limbsmith

@@ -150,6 +150,15 @@ theorem Rule.apply_holds {rule : Rule} {finding : Finding} (hcx : cx.Holds ν) (
     split at found <;> simp only [Option.ite_none_right_eq_some, Option.some.injEq, reduceCtorEq] at found
     next hn => obtain ⟨shown, rfl⟩ := found; exact ((hcx.nodes n _ hn).trans (h.divides shown).1).symm
     next hn => obtain ⟨shown, rfl⟩ := found; exact ((hcx.nodes n _ hn).trans (h.divides shown).2).symm
+  case sameAnd n other =>
+    split at found <;> simp only [Option.bind_eq_some_iff, Option.ite_none_right_eq_some, Option.some.injEq,
+      reduceCtorEq] at found
+    next hn ho =>
+    obtain ⟨_, ha, _, hb, _, hc, _, hd, same, _, hz, rfl⟩ := found
+    have := (h.values _ _ hz).trans (hcx.nodes other _ ho)
+    simp only [Finding.Holds, hcx.nodes n _ hn, Node.eval, ← h.values _ _ ha, ← h.values _ _ hb, ← h.values _ _ hc,
+      ← h.values _ _ hd] at this ⊢
+    grind [wordAnd_comm]
   case replace n _ _ =>
     obtain ⟨p, hp, shown, rfl⟩ := found
     have := h.shows shown

@@ -40,6 +40,7 @@ instance : Read Step where
     | 8 => return .infer (.derive (← poly) (← read))
     | 9 => return .infer (.product (← read) (← read))
     | 10 => return .infer (.meet (← read) (← read))
+    | 11 => return .infer (.sameAnd (← read) (← read))
     | _ => failure
 
 def certificate : (depth : Nat) → Reader Certificate

@@ -60,7 +60,7 @@ fn read(builder: &mut Builder, bytes: usize, order: ByteOrder, from_words: &Arc<
 
 /// Visits the whole words of an integer of `bytes` in a loop, and then the short top word if there is one.
 /// `visit` is given the word's index, and the offset and number of its bytes.
-fn for_each_word(
+pub fn for_each_word(
     builder: &mut Builder,
     bytes: usize,
     order: ByteOrder,

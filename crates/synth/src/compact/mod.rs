@@ -5,8 +5,8 @@
 //!
 //! Start at [`field`].
 
-mod bytes;
-mod loops;
+pub(crate) mod bytes;
+pub(crate) mod loops;
 mod montgomery;
 mod reduced;
 mod saturated;
