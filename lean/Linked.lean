@@ -1,9 +1,11 @@
 import Limbsmith.Check
 import Limbsmith.Spec.FiatWording
+import Limbsmith.Spec.FunctionWording
 import Limbsmith.Wire.Fiat
 import Limbsmith.Wire.Model
 import Limbsmith.Wire.Primality
 import Limbsmith.Wire.Proofs
+import Limbsmith.Wire.Routines
 /-! The one function that Rust calls. A request is a command's number and its arguments. A reply is 0 and
 the answer, or 1 and the reason for a refusal. -/
 namespace Limbsmith.Wire
@@ -17,6 +19,9 @@ instance : Write Unit := ⟨fun out _ => out⟩
 def problems (F : Layout) (op : Operation) (lift : Lifter) : ByteArray := reply (op.usages.mapM (·.problem F lift))
 
 def wording (d : Description) : ByteArray := reply (.ok [d.summary, d.requires, d.ensures, d.aliasing, d.publicData])
+
+def lifter : Reader Lifter := do
+  if (← read : Bool) then return (← read : X86.Image).problem else return (← read : Kernel).problem
 
 def serve : Reader ByteArray := do
   match (← read : Nat) with
@@ -37,6 +42,14 @@ def serve : Reader ByteArray := do
   | 10 => return reply (Fiat.Operation.problem (← read) (← read) (← read))
   | 11 => return wording (Fiat.Operation.describe (← read) (← read))
   | 12 => return reply (checkPrime (← natural) (← read))
+  | 13 => return reply (.ok (program (← read) (← read)))
+  | 14 => return reply (Helper.problem (← read) (← lifter) (← read) (← read))
+  | 15 => return reply (checkHelperKernel (← read) (← read) (← read) (← read) (← read))
+  | 16 => return reply (checkHelperMachineCode (← read) (← read) (← read) (← read) (← read))
+  | 17 =>
+    let (F, f) ← (read : Reader (Layout × Function))
+    return reply ((checkRoutine F f (← read)).map (f.needsPrime.toNat, ·))
+  | 18 => return wording (Function.describe (← read) (← read))
   | _ => failure
 
 @[export limbsmith_serve]

@@ -52,6 +52,8 @@ impl Encode for Operation {
             Self::Carry => put!(out; 19u8),
             Self::MulLoose => put!(out; 20u8),
             Self::SquareLoose => put!(out; 21u8),
+            // Lean refuses this. Helpers have commands of their own.
+            Self::Helper(_) => put!(out; 127u8),
         }
     }
 }

@@ -1,11 +1,12 @@
 //! A field whose functions fit together.
 
 use dashu_int::UBig;
+use limbsmith_ir::routine::{Callee, Function};
 use limbsmith_ir::{Image, Kernel, Layout};
 
-use crate::{Proved, Rejection};
+use crate::{Proved, ProvedPrime, ProvedRoutine, Rejection};
 
-/// The paths of one public function.
+/// The paths of one kernel.
 #[derive(Clone, Debug)]
 pub struct ProvedFunction {
     /// The portable path.
@@ -18,6 +19,9 @@ pub struct ProvedFunction {
 #[derive(Clone, Debug)]
 pub struct ProvedField {
     functions: Vec<ProvedFunction>,
+    helpers: Vec<ProvedFunction>,
+    routines: Vec<ProvedRoutine>,
+    is_proved_prime: bool,
 }
 
 impl ProvedField {
@@ -29,18 +33,64 @@ impl ProvedField {
         if !functions.first().is_some_and(|first| operations.eq(first.kernel.layout().operations())) {
             return Err(Rejection("the field does not have each operation once, in order".into()));
         }
-        let field = Self { functions };
+        let field = Self { functions, helpers: Vec::new(), routines: Vec::new(), is_proved_prime: false };
         if field.layout().prime != *prime {
             return Err(Rejection("the field was proved for another modulus".into()));
         }
-        for ProvedFunction { kernel, machine } in &field.functions {
-            let claim = (field.layout(), kernel.operation());
+        field.check_claims()
+    }
+
+    /// Adds a routine for each of [`Function::PUBLIC`], with all that they call.
+    ///
+    /// A routine's theorem assumes the contracts of its callees. So each must be here, and come before it.
+    pub fn with_routines(
+        self,
+        helpers: Vec<ProvedFunction>,
+        routines: Vec<ProvedRoutine>,
+    ) -> Result<Self, Rejection> {
+        let field = Self { helpers, routines, ..self }.check_claims()?;
+        for (position, routine) in field.routines.iter().enumerate() {
+            let is_proved = |callee: &&Callee| match callee {
+                Callee::Kernel(operation) => {
+                    field.kernels().any(|known| known.kernel.operation() == *operation)
+                }
+                Callee::Routine(function) => {
+                    field.routines[..position].iter().any(|known| known.function() == function)
+                }
+            };
+            if routine.layout() != field.layout() || !routine.routine().callees().iter().all(is_proved) {
+                return Err(Rejection(format!("{} rests on something that is not proved", routine.name())));
+            }
+        }
+        let kernels = field.kernels().map(|function| function.kernel.operation().name());
+        let names: Vec<String> =
+            kernels.chain(field.routines.iter().map(|routine| routine.name().into())).collect();
+        let has = |function: &Function| field.routines.iter().any(|routine| routine.function() == function);
+        if !Function::PUBLIC.iter().all(has)
+            || (0..names.len()).any(|index| names[..index].contains(&names[index]))
+        {
+            return Err(Rejection("the field does not have each routine and helper once".into()));
+        }
+        Ok(field)
+    }
+
+    /// Records that the modulus is prime.
+    pub fn with_primality(self, proof: &ProvedPrime) -> Result<Self, Rejection> {
+        if *proof.value() != self.layout().prime {
+            return Err(Rejection("another number was proved to be prime".into()));
+        }
+        Ok(Self { is_proved_prime: true, ..self })
+    }
+
+    fn check_claims(self) -> Result<Self, Rejection> {
+        for ProvedFunction { kernel, machine } in self.kernels() {
+            let claim = (self.layout(), kernel.operation());
             let machine_fits = machine.iter().all(|machine| (machine.layout(), machine.operation()) == claim);
-            if kernel.layout() != field.layout() || !machine_fits {
+            if kernel.layout() != self.layout() || !machine_fits {
                 return Err(Rejection(format!("{} was proved for another claim", kernel.operation().name())));
             }
         }
-        Ok(field)
+        Ok(self)
     }
 
     /// The layout that all the functions share.
@@ -51,5 +101,20 @@ impl ProvedField {
     /// The functions, in the order of [`Layout::operations`].
     pub fn functions(&self) -> &[ProvedFunction] {
         &self.functions
+    }
+
+    /// The functions, and then the kernels that only routines call.
+    pub fn kernels(&self) -> impl Iterator<Item = &ProvedFunction> {
+        self.functions.iter().chain(&self.helpers)
+    }
+
+    /// The routines, each after those that it calls. There are none, or all that [`Function::PUBLIC`] lists.
+    pub fn routines(&self) -> &[ProvedRoutine] {
+        &self.routines
+    }
+
+    /// Whether the checker has accepted a certificate that the modulus is prime.
+    pub fn is_proved_prime(&self) -> bool {
+        self.is_proved_prime
     }
 }

@@ -1,6 +1,6 @@
 //! The Lean checker, linked into Rust.
 //!
-//! Only [`check`] makes a [`Proved`], and only when the function that `lean/Limbsmith.lean` proves sound
+//! Only [`check`] and [`helpers::check`] make a [`Proved`], and only when a function that `lean/Limbsmith.lean` proves sound
 //! accepts. Rust names a layout and an operation; Lean builds the statement from them.
 //!
 //! Ask for the [`problems`], find a certificate for each by any means, and then call [`check`].
@@ -9,9 +9,11 @@
 mod claims;
 pub mod fiat;
 mod field;
+pub mod helpers;
 pub mod model;
 mod primality;
 mod proofs;
+mod routines;
 mod runtime;
 mod scopes;
 mod wire;
@@ -22,6 +24,7 @@ use limbsmith_ir::{Image, Kernel, Layout, Operation};
 
 pub use field::{ProvedField, ProvedFunction};
 pub use primality::ProvedPrime;
+pub use routines::ProvedRoutine;
 use wire::{Command, ask, request};
 
 /// Why the checker did not accept something.
@@ -36,6 +39,7 @@ mod sealed {
     use super::{Command, Image, Kernel, Layout, Operation, Rejection};
 
     pub trait Checkable: crate::wire::Encode {
+        const IS_IMAGE: bool;
         const LIFT: Command;
         const CHECK: Command;
 
@@ -62,6 +66,7 @@ mod sealed {
     }
 
     impl Checkable for Kernel {
+        const IS_IMAGE: bool = false;
         const LIFT: Command = Command::LiftKernel;
         const CHECK: Command = Command::CheckKernel;
 
@@ -71,6 +76,7 @@ mod sealed {
     }
 
     impl Checkable for Image {
+        const IS_IMAGE: bool = true;
         const LIFT: Command = Command::LiftImage;
         const CHECK: Command = Command::CheckImage;
 

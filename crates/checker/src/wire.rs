@@ -42,6 +42,12 @@ pub enum Command {
     LiftFiat,
     DescribeFiat,
     CheckPrime,
+    HelperProgram,
+    LiftHelper,
+    CheckHelperKernel,
+    CheckHelperImage,
+    CheckRoutine,
+    DescribeFunction,
 }
 
 impl Encode for u64 {
@@ -137,6 +143,13 @@ pub struct Reply<'a>(&'a [u8]);
 impl<'a> Reply<'a> {
     fn take(&mut self, len: usize) -> &'a [u8] {
         self.0.split_off(..len).expect("the checker's reply is too short")
+    }
+
+    /// Passes over the encoding of `value`, if that comes next.
+    pub fn skips(&mut self, value: &impl Encode) -> bool {
+        let mut encoding = Vec::new();
+        value.encode(&mut encoding);
+        self.0.strip_prefix(encoding.as_slice()).map(|rest| self.0 = rest).is_some()
     }
 
     pub fn number(&mut self) -> usize {

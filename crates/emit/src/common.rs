@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use limbsmith_checker::ProvedField;
+use limbsmith_checker::{ProvedField, ProvedRoutine};
 use limbsmith_ir::Kernel;
 use limbsmith_ir::kernel::{Buffer, Index, Logic, MAX_DEPTH, Operand};
 
@@ -13,9 +13,20 @@ use crate::vectors::{Arithmetic, Decoding, Vectors, hex};
 /// The terms on which generated code comes.
 pub const TERMS: &str = "This file is yours to use, change and share, with no conditions and no warranty.";
 
-/// What is known about the modulus.
-pub const PRIMALITY: &str =
-    "That p is prime was tested (Baillie-PSW), not proved. No contract here rests on it.";
+/// What is known about the modulus. `respell` gives a routine's function its name in the language.
+pub fn primality(field: &ProvedField, respell: impl Fn(&ProvedRoutine) -> String) -> String {
+    const TESTED: &str = "That p is prime was tested (Baillie-PSW), not proved.";
+    let resting =
+        field.routines().iter().filter(|routine| routine.needs_prime() && routine.function().is_public());
+    let resting: Vec<String> = resting.map(respell).collect();
+    match &resting[..] {
+        _ if field.is_proved_prime() => {
+            "That p is prime is proved, by a certificate that Lean checked.".to_owned()
+        }
+        [] => format!("{TESTED} No contract here rests on it."),
+        names => format!("{TESTED} These functions rest on it: {}.", names.join(", ")),
+    }
+}
 
 /// What the label `machine` means.
 pub const MACHINE_LABEL: &str = "Proved: the bytes of the assembly meet the contract, write only to the \

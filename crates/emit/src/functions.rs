@@ -38,7 +38,7 @@ impl Functions {
         let mut claim = |name: &str, role| scope.claim(&respell(name, role));
         let (mut functions, mut tables) = (Vec::new(), Vec::new());
         for proved in field.functions().iter().map(|function| &function.kernel) {
-            let name = claim(proved.operation().name(), Role::Operation);
+            let name = claim(&proved.operation().name(), Role::Operation);
             functions.push(Function { name, kernel: proved.code().clone(), role: Role::Operation });
         }
         for callee in callees(field)? {
@@ -106,7 +106,12 @@ pub fn used_tables(kernel: &Kernel) -> impl Iterator<Item = &Table> {
 
 /// The words of `table` in lines, each of which starts with `indent`. A `suffix` and a comma follow each word.
 pub fn table_rows(table: &Table, size: WordSize, indent: &str, suffix: &str) -> String {
+    word_rows(&table.words, size, suffix).iter().map(|row| format!("{indent}{row}\n")).collect()
+}
+
+/// `words` in hexadecimal, a few to a row. A `suffix` and a comma follow each.
+pub fn word_rows(words: &[u64], size: WordSize, suffix: &str) -> Vec<String> {
     let (digits, columns) = (2 * size.bytes(), if size == WordSize::Bits32 { 6 } else { 4 });
-    let cells: Vec<String> = table.words.iter().map(|word| format!("0x{word:0digits$x}{suffix},")).collect();
-    cells.chunks(columns).map(|row| format!("{indent}{}\n", row.join(" "))).collect()
+    let cells: Vec<String> = words.iter().map(|word| format!("0x{word:0digits$x}{suffix},")).collect();
+    cells.chunks(columns).map(|row| row.join(" ")).collect()
 }

@@ -18,6 +18,7 @@ mod java;
 mod liveness;
 mod masks;
 mod name;
+mod routine;
 mod rust;
 mod vectors;
 mod zig;

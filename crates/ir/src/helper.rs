@@ -112,20 +112,29 @@ impl Helper {
         let array = |name, len, access| param(name, ParamKind::Words { len, access });
         let bytes = |name, access| param(name, ParamKind::Bytes { len: layout.byte_len(), access });
         let pair = |len, access| vec![array("f", len, access), array("g", len, access)];
-        let (matrix, z, residue) = (|access| array("matrix", 4, access), array("z", 1, InOut), layout.residue_words());
+        let (matrix, z, residue) =
+            (|access| array("matrix", 4, access), array("z", 1, InOut), layout.residue_words());
         match self {
             Self::Load { words } => vec![array("out", words, Out), bytes("bytes", In)],
             Self::LowBit => vec![bytes("bytes", In)],
-            Self::NextDigit => vec![array("digit", 1, Out), array("exponent", layout.exponent_words(), InOut)],
+            Self::NextDigit => {
+                vec![array("digit", 1, Out), array("exponent", layout.exponent_words(), InOut)]
+            }
             Self::CountDown => vec![array("digit", 1, InOut)],
             Self::Divsteps { words, .. } => [vec![matrix(Out), z], pair(words, In)].concat(),
             Self::Update { words, .. } => [pair(words, InOut), vec![matrix(In)]].concat(),
-            Self::UpdateResidues { .. } => vec![array("d", residue, InOut), array("e", residue, InOut), matrix(In)],
-            Self::SignedResidue { words } => vec![bytes("out", Out), array("d", residue, In), array("f", words, In)],
+            Self::UpdateResidues { .. } => {
+                vec![array("d", residue, InOut), array("e", residue, InOut), matrix(In)]
+            }
+            Self::SignedResidue { words } => {
+                vec![bytes("out", Out), array("d", residue, In), array("f", words, In)]
+            }
             Self::SymbolSteps { words, .. } => {
                 [vec![matrix(Out), array("record", 4, Out), z], pair(words, In)].concat()
             }
-            Self::Tally { words } => vec![array("t", 1, InOut), array("record", 4, In), array("f", words, In)],
+            Self::Tally { words } => {
+                vec![array("t", 1, InOut), array("record", 4, In), array("f", words, In)]
+            }
             Self::IsMinus { words } => vec![array("f", words, In), array("t", 1, In)],
             Self::StripTwo { words } => [pair(words, InOut), vec![array("t", 1, InOut)]].concat(),
             Self::Settle { words } => pair(words, InOut),

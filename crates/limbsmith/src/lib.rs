@@ -30,7 +30,7 @@ pub use destination::{Destination, Difference};
 pub use error::{Error, ErrorKind};
 pub use field::Field;
 pub use limbsmith_emit::{BadName, File, Name};
-pub use options::{Language, Optimize, Options, Representation, Target, WordSize};
+pub use options::{Functions, Language, Optimize, Options, Representation, Target, WordSize};
 pub use output::Output;
 pub use prime::{NamedPrime, Prime, named_primes};
 pub use project::Project;

@@ -31,6 +31,16 @@ pub enum Optimize {
     Size,
 }
 
+/// Which functions a field has.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
+pub enum Functions {
+    /// The basic ones, with inversion, square roots, symbols and powers.
+    #[default]
+    All,
+    /// Encoding, addition, multiplication, comparison and selection.
+    Basic,
+}
+
 /// What code is produced.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub enum Target {
@@ -96,6 +106,8 @@ pub struct Options {
     pub optimize: Optimize,
     /// What code is produced. `None` gives assembly for speed, if the language and the word size have any.
     pub target: Option<Target>,
+    /// Which functions the field has.
+    pub functions: Functions,
 }
 
 /// Options that do not go together, with each other or with the prime.
@@ -178,7 +190,7 @@ impl Options {
         fn unless_default<T: ValueEnum + Default + PartialEq>(value: T) -> Option<String> {
             (value != T::default()).then(|| spelling(&value))
         }
-        let Self { language, representation, limbs, word, optimize, target } = self;
+        let Self { language, representation, limbs, word, optimize, target, functions } = self;
         let flags = [
             ("lang", unless_default(language)),
             ("repr", unless_default(representation)),
@@ -186,6 +198,7 @@ impl Options {
             ("word", unless_default(word)),
             ("optimize", unless_default(optimize)),
             ("target", target.as_ref().map(spelling)),
+            ("functions", unless_default(functions)),
         ];
         flags.into_iter().filter_map(|(flag, value)| Some(format!(" --{flag} {}", value?))).collect()
     }

@@ -17,6 +17,7 @@ mod product;
 mod sample;
 mod simplex;
 mod split;
+mod stages;
 mod survey;
 mod trim;
 
@@ -24,6 +25,7 @@ use limbsmith_ir::certificate::Certificate;
 use limbsmith_ir::problem::Problem;
 
 pub use failure::Failure;
+pub use stages::{find_witnesses, search_in_stages};
 
 /// The budget of any problem, in operations on terms.
 const BASE_BUDGET: usize = 20_000_000;

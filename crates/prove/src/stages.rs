@@ -55,7 +55,8 @@ pub fn find_witnesses(problem: &Problem, program: &WordProgram) -> Result<Witnes
     let mut state: Vec<Vec<IBig>> = program.inputs.iter().map(|&id| values[id].clone()).collect();
     let mut witnesses = Witnesses::new();
     for (stage, words) in program.stages.iter().enumerate() {
-        let run = |word| (0..SAMPLES).map(|sample| floor_mod(&evaluate(word, &state, sample), &radix)).collect();
+        let run =
+            |word| (0..SAMPLES).map(|sample| floor_mod(&evaluate(word, &state, sample), &radix)).collect();
         state = words.iter().map(run).collect();
         let nodes = words.iter().zip(&state).enumerate().map(|(word, (expression, samples))| {
             let found = earliest.get(samples.as_slice()).map(|&node| settled(node));

@@ -19,6 +19,7 @@ mod linear;
 mod montgomery;
 mod number;
 mod product;
+pub mod routines;
 mod solinas;
 mod strategy;
 mod sum;

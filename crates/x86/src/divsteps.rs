@@ -95,7 +95,10 @@ impl Writer {
                 for (row, sum) in sums.into_iter().enumerate() {
                     if is_last {
                         let bias = constant(1 << packs.iter().sum::<u32>());
-                        self.emit([Instruction::Alu(Alu::Add, sum, bias), Store(Memory::At(matrix, 2 * row + column), sum)]);
+                        self.emit([
+                            Instruction::Alu(Alu::Add, sum, bias),
+                            Store(Memory::At(matrix, 2 * row + column), sum),
+                        ]);
                     } else {
                         self.emit([Store(Memory::Slot(2 + 2 * row + column), sum)]);
                     }
@@ -115,9 +118,16 @@ impl Writer {
         self.emit([Store(Memory::Slot(0), z), Clear(records[0]), Clear(records[1])]);
         self.pack(steps, steps + 2);
         (0..steps).for_each(|step| self.step(step, Some(records)));
-        self.emit([records[0], records[1], self.h].into_iter().enumerate().map(|(i, reg)| Store(Memory::At(record, i), reg)));
+        self.emit(
+            [records[0], records[1], self.h]
+                .into_iter()
+                .enumerate()
+                .map(|(i, reg)| Store(Memory::At(record, i), reg)),
+        );
         let rows = self.unpack(steps, steps + 2, 1 << steps);
-        self.emit(rows.concat().into_iter().enumerate().map(|(i, entry)| Store(Memory::At(matrix, i), entry)));
+        self.emit(
+            rows.concat().into_iter().enumerate().map(|(i, entry)| Store(Memory::At(matrix, i), entry)),
+        );
         self.emit([Mov(SWAP, slot(1)), Store(Memory::At(record, 3), SWAP)]);
         self.emit([Mov(SWAP, slot(0)), Store(Memory::At(SWAP, 0), Z)]);
     }
@@ -152,7 +162,12 @@ impl Writer {
             alu(Alu::And, SWAP, ODD),
         ]);
         if let Some([both, after]) = records {
-            self.emit([MoveOn(Outcome::Zero, g, h), alu(Alu::And, h, g), alu(Alu::Xor, both, h), alu(Alu::Xor, after, g)]);
+            self.emit([
+                MoveOn(Outcome::Zero, g, h),
+                alu(Alu::And, h, g),
+                alu(Alu::Xor, both, h),
+                alu(Alu::Xor, after, g),
+            ]);
             (self.h, self.g, self.spare) = (g, spare, h);
         } else {
             self.emit([MoveOn(Outcome::NotZero, h, g)]);

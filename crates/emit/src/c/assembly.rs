@@ -24,6 +24,9 @@ pub fn print(field: &Field) -> String {
         if let Some(listing) = &function.machine {
             let symbol = field.symbol(function.operation);
             text += &format!("\n{}\n", comment::inline(&field.signature(function.operation, &symbol)));
+            if !function.operation.is_public() {
+                text += &format!("\t.hidden {symbol}\n");
+            }
             text += &definition(&symbol, listing);
         }
     }

@@ -55,7 +55,7 @@ pub fn identifiers(name: &Name, kernel: &Kernel) -> Identifiers {
     names
 }
 
-fn respell(name: &Name, wanted: &str) -> String {
+pub fn respell(name: &Name, wanted: &str) -> String {
     let hides = wanted.to_ascii_uppercase().starts_with(&format!("{}_", name.upper()));
     if hides { format!("{wanted}_") } else { wanted.to_owned() }
 }

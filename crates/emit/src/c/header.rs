@@ -1,11 +1,12 @@
 //! The header: each function's contract, in the checker's words, and the label of each of its paths.
 
-use limbsmith_checker::{describe, describe_layout, describe_loose};
+use limbsmith_checker::{Description, describe, describe_layout, describe_loose};
 
-use super::{Field, Function, Route};
+use super::{Field, Function, Route, routines};
 use crate::Error;
 use crate::comment::Block;
-use crate::common::{MACHINE_LABEL, PRIMALITY, TESTED_LABEL, source_label};
+use crate::common::{MACHINE_LABEL, TESTED_LABEL, primality, source_label};
+use crate::routine::label;
 
 pub fn print(field: &Field) -> Result<String, Error> {
     let (name, upper) = (field.name, field.name.upper());
@@ -19,6 +20,7 @@ pub fn print(field: &Field) -> Result<String, Error> {
 #ifndef LIMBSMITH_{name}_H
 #define LIMBSMITH_{name}_H
 
+#include <stddef.h>
 #include <stdint.h>
 
 #ifdef __cplusplus
@@ -39,9 +41,13 @@ extern \"C\" {{
         text += &format!("\n{}", Block::default().text(purpose).gap().text(&bounds).finish());
         text += &type_definition(field, "loose");
     }
-    for function in &field.functions {
+    for function in field.functions.iter().filter(|function| function.operation.is_public()) {
         let signature = field.signature(function.operation, &field.symbol(function.operation));
-        text += &format!("\n{}{signature};\n", contract(field, function)?);
+        text += &format!("\n{}{signature};\n", kernel_contract(field, function)?);
+    }
+    for routine in field.proved.routines().iter().filter(|routine| routine.function().is_public()) {
+        let contract = contract(&routine.describe()?, &label(field.proved, routine, field.has_assembly()));
+        text += &format!("\n{contract}{};\n", routines::signature(field, routine));
     }
     Ok(text + "\n#ifdef __cplusplus\n}\n#endif\n\n#endif\n")
 }
@@ -57,7 +63,7 @@ fn opening(field: &Field) -> String {
     for remark in &field.options.remarks {
         comment.text(remark);
     }
-    comment.text(PRIMALITY).gap();
+    comment.text(&primality(field.proved, |routine| format!("{}_{}", field.name, routine.name()))).gap();
     let building = if field.has_assembly() {
         "Compile @name@.c and @name@_x86_64.S. The assembly is used on x86-64 ELF systems with 64-bit \
          pointers, unless both files are compiled with -D@NAME@_PORTABLE; elsewhere it assembles to nothing."
@@ -82,7 +88,7 @@ fn opening(field: &Field) -> String {
     comment.finish()
 }
 
-fn contract(field: &Field, function: &Function) -> Result<String, Error> {
+fn kernel_contract(field: &Field, function: &Function) -> Result<String, Error> {
     let description = describe(field.layout, function.operation)?;
     let label = match function.route() {
         Route::Portable => "source.",
@@ -91,7 +97,11 @@ fn contract(field: &Field, function: &Function) -> Result<String, Error> {
             "machine where the assembly is used and the processor has BMI2 and ADX, else source; the choice is tested."
         }
     };
-    Ok(Block::default()
+    Ok(contract(&description, label))
+}
+
+fn contract(description: &Description, label: &str) -> String {
+    Block::default()
         .text(&description.summary)
         .gap()
         .entry("Requires: ", &description.requires)
@@ -99,5 +109,5 @@ fn contract(field: &Field, function: &Function) -> Result<String, Error> {
         .entry("Aliasing: ", &description.aliasing)
         .entry("Public:   ", &description.public)
         .entry("Label:    ", label)
-        .finish())
+        .finish()
 }

@@ -10,6 +10,7 @@ mod assembly;
 mod body;
 mod header;
 mod primitive;
+mod routines;
 mod source;
 
 use limbsmith_checker::ProvedField;
@@ -36,14 +37,14 @@ pub fn file_names(name: &Name) -> Vec<String> {
 /// Prints `field`. There is an assembly file only if some function has machine code.
 pub fn field(field: &ProvedField, options: &Options) -> Result<Vec<File>, Error> {
     let mut functions = Vec::new();
-    for function in field.functions() {
+    for function in field.kernels() {
         functions.push(Function {
             operation: function.kernel.operation(),
             kernel: function.kernel.code(),
             machine: function.machine.as_ref().map(|image| Listing::new(image.code())).transpose()?,
         });
     }
-    let field = Field { layout: field.layout(), functions, options, name: &options.name };
+    let field = Field { proved: field, layout: field.layout(), functions, options, name: &options.name };
     let mut texts = vec![header::print(&field)?, source::print(&field)?];
     texts.extend(field.has_assembly().then(|| assembly::print(&field)));
     Ok(file_names(field.name).into_iter().zip(texts).map(|(name, text)| File { name, text }).collect())
@@ -51,7 +52,9 @@ pub fn field(field: &ProvedField, options: &Options) -> Result<Vec<File>, Error>
 
 /// What the three files are printed from.
 struct Field<'a> {
+    proved: &'a ProvedField,
     layout: &'a Layout,
+    /// The public kernels, and then the helpers.
     functions: Vec<Function<'a>>,
     options: &'a Options,
     name: &'a Name,
@@ -109,10 +112,13 @@ impl Field<'_> {
         comment
     }
 
-    /// The declarator of a public function, under the name `symbol`.
+    /// The declarator of a kernel's function, under the name `symbol`.
     fn signature(&self, operation: Operation, symbol: &str) -> String {
         let (name, upper) = (self.name, self.name.upper());
         let declare = |param: limbsmith_ir::kernel::Param| match param.kind {
+            ParamKind::Words { len, access } if !operation.is_public() => {
+                format!("{}{} {}[{len}]", qualifier(access), word_type(self.layout.word), param.name)
+            }
             ParamKind::Words { access, .. } => {
                 let kind = if operation.is_loose(access) { "loose" } else { "elem" };
                 format!("{}{name}_{kind} *{}", qualifier(access), param.name)

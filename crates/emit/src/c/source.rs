@@ -1,12 +1,12 @@
-//! The C file: primitives, helpers and the public functions, each compiled only where it is used.
+//! The C file: primitives, kernels and routines, each compiled only where it is used.
 
 use std::sync::Arc;
 
 use limbsmith_ir::kernel::{Buffer, Op, Param, ParamKind, Table};
-use limbsmith_ir::{Kernel, WordSize};
+use limbsmith_ir::{Kernel, Operation, WordSize};
 
 use super::body::{self, Body, Convention};
-use super::{ASSEMBLY_APPLIES, Field, Function, LINK_CHECK, Route, qualifier};
+use super::{ASSEMBLY_APPLIES, Field, Function, LINK_CHECK, Route, qualifier, routines};
 use crate::common::collect_callees;
 use crate::functions::table_rows;
 use crate::{Error, Name, comment};
@@ -51,6 +51,9 @@ pub fn print(field: &Field) -> Result<String, Error> {
             format!("\n{joined}")
         };
     }
+    for routine in field.proved.routines() {
+        text += &format!("\n{}", routines::definition(field, routine)?);
+    }
     Ok(text)
 }
 
@@ -72,30 +75,36 @@ fn prelude(name: &Name, size: WordSize) -> String {
 
 /// Decides whether the assembly is in the build, and names the fallbacks accordingly.
 fn assembly_prelude(field: &Field) -> String {
-    let dispatched = field.functions.iter().filter(|function| function.route() == Route::Dispatched);
     let declare = |function: &Function| {
-        let symbol = format!("{}_portable", field.symbol(function.operation));
-        format!("{};\n", field.signature(function.operation, &symbol))
+        let own = (!function.operation.is_public() && function.machine.is_some()).then_some("");
+        let fallback = (function.route() == Route::Dispatched).then_some("_portable");
+        let symbols = own.into_iter().chain(fallback).map(|ending| field.symbol(function.operation) + ending);
+        String::from_iter(
+            symbols.map(|symbol| format!("{};\n", field.signature(function.operation, &symbol))),
+        )
     };
     include_str!("templates/with_assembly.c")
         .replace("@applies@", ASSEMBLY_APPLIES)
         .replace("@link_check@", LINK_CHECK)
-        .replace("@fallbacks@\n", &dispatched.map(declare).collect::<String>())
+        .replace("@fallbacks@\n", &field.functions.iter().map(declare).collect::<String>())
 }
 
 fn public_signature(field: &Field, function: &Function) -> String {
     let symbol = field.symbol(function.operation);
-    match function.route() {
-        Route::Dispatched => {
-            field.signature(function.operation, &format!("{}_FALLBACK({symbol})", field.name.upper()))
-        }
-        Route::Portable | Route::Baseline => field.signature(function.operation, &symbol),
-    }
+    let (upper, is_dispatched) = (field.name.upper(), function.route() == Route::Dispatched);
+    let symbol = if is_dispatched { format!("{upper}_FALLBACK({symbol})") } else { symbol };
+    let signature = field.signature(function.operation, &symbol);
+    let Operation::Helper(helper) = function.operation else { return signature };
+    let linkage = if is_dispatched { format!("{upper}_PRIVATE") } else { "static".to_owned() };
+    format!("{}\n{linkage} {signature}", comment::inline(&helper.summary()))
 }
 
 /// A public function's body. If other functions call the same kernel, it is a call of that one copy.
 fn public_body(name: &Name, function: &Function, callees: &[Arc<Kernel>]) -> Body {
     let kernel = function.kernel;
+    if !function.operation.is_public() {
+        return body::print(name, kernel, Convention::Words);
+    }
     let Some(callee) = callees.iter().find(|callee| callee.as_ref() == kernel) else {
         return body::print(name, kernel, Convention::Elements);
     };

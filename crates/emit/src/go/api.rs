@@ -6,7 +6,7 @@ use limbsmith_ir::{ByteOrder, Layout, Operation};
 
 use super::function_name;
 use crate::comment::Block;
-use crate::common::{PRIMALITY, TERMS, source_label};
+use crate::common::{TERMS, primality, source_label};
 use crate::{Error, Options};
 
 /// What starts each line of a passage that godoc shows as it stands.
@@ -14,7 +14,7 @@ const PREFORMATTED: &str = "//\t";
 
 pub fn print(field: &ProvedField, options: &Options, package: &str) -> Result<String, Error> {
     let layout = field.layout();
-    let mut text = opening(options, package);
+    let mut text = opening(field, options, package);
     text += &include_str!("templates/opening.go")
         .replace("@name@", package)
         .replace("@size@", &layout.byte_len().to_string());
@@ -44,13 +44,15 @@ fn preformatted(block: &Block) -> String {
     )
 }
 
-fn opening(options: &Options, package: &str) -> String {
+fn opening(field: &ProvedField, options: &Options, package: &str) -> String {
     let mut facts = Block::default();
     facts.verbatim(&format!("p = {}", options.prime));
     for remark in &options.remarks {
         facts.text(remark);
     }
-    facts.text(PRIMALITY).verbatim(&format!("Rebuild: {}", options.command));
+    facts
+        .text(&primality(field, |routine| routine.name().to_owned()))
+        .verbatim(&format!("Rebuild: {}", options.command));
     let usage = "A method's receiver is its result, which its contract calls out; if there is no out, the receiver \
         is a. Receivers and arguments may be the same object. A condition is an int that is 1 or 0.";
     let label = format!(
@@ -80,6 +82,7 @@ fn definition(name: &str, purpose: &str, invariant: &[String], layout: &Layout) 
 fn naming(operation: Operation) -> (&'static str, &'static str) {
     use Operation::*;
     match operation {
+        Operation::Helper(_) => unreachable!("a helper has no method"),
         Zero => ("Zero", "sets v = 0, and returns v."),
         One => ("One", "sets v = 1, and returns v."),
         FromBytes(_) => {
@@ -129,7 +132,7 @@ fn method(layout: &Layout, operation: Operation) -> Result<String, Error> {
         .replace("@method@", &format!("{stem}{suffix}"))
         .replace("@suffix@", suffix)
         .replace("@endian@", endian)
-        .replace("@kernel@", &function_name(operation.name()));
+        .replace("@kernel@", &function_name(&operation.name()));
     Ok(format!("\n{}{}{definition}", prose(&format!("{stem}{suffix} {sentence}")), preformatted(&contract)))
 }
 

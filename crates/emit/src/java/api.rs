@@ -115,7 +115,7 @@ fn method(layout: &Layout, operation: Operation, kernel: &str) -> String {
     let (result, verb) = if operation.returns() { ("int", "return ") } else { ("void", "") };
     format!(
         "    public static {result} {}({}) {{\n{checks}        {verb}{kernel}({});\n    }}\n",
-        camel_case(operation.name()),
+        camel_case(&operation.name()),
         declarations.join(", "),
         arguments.join(", ")
     )

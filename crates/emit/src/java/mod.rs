@@ -16,7 +16,7 @@ use limbsmith_ir::WordSize;
 use limbsmith_ir::kernel::Table;
 
 use crate::comment::Block;
-use crate::common::{PRIMALITY, TERMS};
+use crate::common::{TERMS, primality};
 use crate::functions::{Functions, Role, table_rows};
 use crate::name::{camel_case, pascal_case};
 use crate::{Error, File, MARKER, Name, Options};
@@ -59,7 +59,7 @@ pub fn field(field: &ProvedField, options: &Options) -> Result<Vec<File>, Error>
     let primitives = primitive::definitions(layout.word, &methods);
     let main = format!("{}{tables}{methods}{primitives}}}\n", api::print(field, &class, &functions)?);
 
-    let opening = opening(options);
+    let opening = opening(field, options);
     let texts = [main, test_class::print(layout, &class)]
         .map(|text| escape_unicode(&format!("{opening}\npackage {package};\n\n{text}")));
     Ok(file_names(&options.name).into_iter().zip(texts).map(|(name, text)| File { name, text }).collect())
@@ -82,14 +82,18 @@ fn word_type(size: WordSize) -> &'static str {
     }
 }
 
-fn opening(options: &Options) -> String {
+fn opening(field: &ProvedField, options: &Options) -> String {
     let mut comment = Block::default();
     comment.text(MARKER).gap().text("Constant-time arithmetic modulo the prime");
     comment.verbatim(&format!("    p = {}", options.prime)).gap().text(TERMS).gap();
     for remark in &options.remarks {
         comment.text(remark);
     }
-    comment.text(PRIMALITY).gap().verbatim(&format!("Rebuild:  {}", options.command)).lines("//")
+    comment
+        .text(&primality(field, |routine| routine.name().to_owned()))
+        .gap()
+        .verbatim(&format!("Rebuild:  {}", options.command))
+        .lines("//")
 }
 
 /// `text` in ASCII. `javac` reads a file in the locale's encoding, and refuses even a comment that is not in it.

@@ -9,7 +9,7 @@ use limbsmith_ir::{ByteOrder, Layout, Operation};
 
 use super::{assembly, borrow, respell};
 use crate::comment::Block;
-use crate::common::{MACHINE_LABEL, PRIMALITY, TERMS, TESTED_LABEL, source_label};
+use crate::common::{MACHINE_LABEL, TERMS, TESTED_LABEL, primality, source_label};
 use crate::gas::Listing;
 use crate::{Error, Options};
 
@@ -17,7 +17,7 @@ pub fn print(field: &ProvedField, options: &Options, has_assembly: bool) -> Resu
     let layout = field.layout();
     let (lint, native) =
         if has_assembly { ("deny", include_str!("templates/choose_native.rs")) } else { ("forbid", "") };
-    let mut text = opening(options, has_assembly).lines("//!");
+    let mut text = opening(field, options, has_assembly).lines("//!");
     text += &format!("\n#![no_std]\n#![{lint}(unsafe_code)]\n\nmod portable;\nmod traits;\n{native}");
     text += &format!("\nconst LIMBS: usize = {};\n", layout.limbs.len());
 
@@ -42,14 +42,19 @@ pub fn print(field: &ProvedField, options: &Options, has_assembly: bool) -> Resu
     Ok(text)
 }
 
-fn opening(options: &Options, has_assembly: bool) -> Block {
+fn opening(field: &ProvedField, options: &Options, has_assembly: bool) -> Block {
     let mut comment = Block::default();
     comment.text("Constant-time arithmetic modulo a prime. Start at [`Element`].").gap();
     comment.text("```text").verbatim(&format!("p = {}", options.prime)).gap();
     for remark in &options.remarks {
         comment.text(remark);
     }
-    comment.text(PRIMALITY).gap().verbatim(&format!("Rebuild: {}", options.command)).text("```").gap();
+    comment
+        .text(&primality(field, |routine| routine.name().to_owned()))
+        .gap()
+        .verbatim(&format!("Rebuild: {}", options.command))
+        .text("```")
+        .gap();
     comment.text(TERMS).gap().text("# Labels").gap();
     comment
         .text("Each path of each function has a label. A `const fn` always takes the portable path.")
@@ -84,6 +89,7 @@ fn naming(operation: Operation) -> (&'static str, Option<&'static str>, &'static
     use ByteOrder::{Big, Little};
     use Operation::*;
     match operation {
+        Helper(_) => unreachable!("a helper has no method"),
         Zero => ("ZERO", None, "The element 0."),
         One => ("ONE", None, "The element 1."),
         FromBytes(Little) => {

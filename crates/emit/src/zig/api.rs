@@ -60,7 +60,7 @@ fn member_name(operation: Operation) -> String {
         Operation::MulLoose => "mul".into(),
         Operation::Equal => "equivalent".into(),
         Operation::Swap => "cSwap".into(),
-        _ => camel_case(operation.name()),
+        _ => camel_case(&operation.name()),
     }
 }
 

@@ -13,7 +13,7 @@ mod test_file;
 use limbsmith_checker::ProvedField;
 
 use crate::comment::{self, Block};
-use crate::common::{PRIMALITY, TERMS, TESTED_LABEL, source_label};
+use crate::common::{TERMS, TESTED_LABEL, primality, source_label};
 use crate::functions::{Functions, Role, table_rows};
 use crate::name::camel_case;
 use crate::{Error, File, MARKER, Name, Options};
@@ -33,7 +33,7 @@ pub fn field(field: &ProvedField, options: &Options) -> Result<Vec<File>, Error>
         Role::Operation | Role::Helper => camel_case(name) + "Kernel",
         Role::Table => format!("{name}_table"),
     })?;
-    let mut main = format!("// {MARKER}\n\n{}\n", overview(options));
+    let mut main = format!("// {MARKER}\n\n{}\n", overview(field, options));
     main += &include_str!("templates/imports.zig").replace("@bits@", &layout.word.bits().to_string());
     main += &api::print(field, &functions)?;
     for (name, table) in functions.tables() {
@@ -47,14 +47,18 @@ pub fn field(field: &ProvedField, options: &Options) -> Result<Vec<File>, Error>
     Ok(file_names(name).into_iter().zip([main, test]).map(|(name, text)| File { name, text }).collect())
 }
 
-fn overview(options: &Options) -> String {
+fn overview(field: &ProvedField, options: &Options) -> String {
     let mut comment = Block::default();
     comment.text("Constant-time arithmetic modulo the prime").gap();
     comment.verbatim(&format!("    p = {}", options.prime)).gap().text(TERMS).gap();
     for remark in &options.remarks {
         comment.text(remark);
     }
-    comment.text(PRIMALITY).gap().verbatim(&format!("Rebuild: {}", options.command)).gap();
+    comment
+        .text(&primality(field, |routine| routine.name().to_owned()))
+        .gap()
+        .verbatim(&format!("Rebuild: {}", options.command))
+        .gap();
     comment.text(
         "In a contract, `out` is the value that is returned, and 1 and 0 are `true` and `false` where the \
          result is a `bool`. Any result may be assigned to one of the operands. Each function has a label.",

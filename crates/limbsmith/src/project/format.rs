@@ -20,8 +20,8 @@ use crate::{BadName, Error, Name, Options, Prime};
 /// The newest version of the format.
 const VERSION: u8 = 1;
 const FILE_KEYS: [&str; 2] = ["version", "field"];
-const FIELD_KEYS: [&str; 9] =
-    ["prime", "name", "output", "lang", "repr", "limbs", "word", "optimize", "target"];
+const FIELD_KEYS: [&str; 10] =
+    ["prime", "name", "output", "lang", "repr", "limbs", "word", "optimize", "target", "functions"];
 /// Words that people write for a key and that do not resemble it.
 const SYNONYMS: [(&str, &[&str]); 3] = [
     ("prime", &["p", "modulus", "curve"]),
@@ -93,6 +93,7 @@ fn entry(field: &Table) -> Result<Entry, Error> {
             word: field.get("word", choice)?.unwrap_or_default(),
             optimize: field.get("optimize", choice)?.unwrap_or_default(),
             target: field.get("target", choice)?,
+            functions: field.get("functions", choice)?.unwrap_or_default(),
         },
         places: field.table.iter().map(|(key, value)| (key.get_ref().to_string(), value.span())).collect(),
     };

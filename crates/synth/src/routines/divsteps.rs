@@ -27,7 +27,8 @@ pub fn batch(builder: &mut Builder, packs: [usize; 3]) {
             shifted(builder, name, sum, steps)
         });
         total = Some(total.map_or(rows, |total| {
-            [0, 1].map(|i| [0, 1].map(|j| dot(builder, ENTRY_NAMES[i][j], rows[i], [total[0][j], total[1][j]])))
+            [0, 1]
+                .map(|i| [0, 1].map(|j| dot(builder, ENTRY_NAMES[i][j], rows[i], [total[0][j], total[1][j]])))
         }));
     }
     for (index, entry) in total.into_iter().flatten().flatten().enumerate() {
@@ -62,23 +63,28 @@ pub fn tally(builder: &mut Builder, words: usize) {
     let (start, top, sign) = (builder.load(t, 0), builder.load(f, words - 1), builder.bits() - 1);
     builder.comment("The packed words turn as often as f and g do, but for where they start and end");
     let is_negative = shifted(builder, "is_negative", top, sign);
-    let (packed, was_negative) = (builder.top_bit("packed_sign", packed), builder.top_bit("was_negative", old_top));
+    let (packed, was_negative) =
+        (builder.top_bit("packed_sign", packed), builder.top_bit("was_negative", old_top));
     let from_below = builder.select("from_below", packed, ZERO, is_negative);
     let from_above = builder.select("from_above", packed, is_negative, Operand::Const(1));
     let ends = builder.select("ends", was_negative, from_below, from_above);
-    let counts = [(both, sign), (after, 1), (after, sign)].map(|(word, bits)| shifted(builder, "count", word, bits));
+    let counts =
+        [(both, sign), (after, 1), (after, sign)].map(|(word, bits)| shifted(builder, "count", word, bits));
     let sum = counts.into_iter().chain([both, ends]).fold(start, |sum, term| plus(builder, "sum", sum, term));
     builder.store(t, 0, sum);
 }
 
 fn pack(builder: &mut Builder, steps: usize, low: usize, [f, g]: [Operand; 2]) -> [Word; 2] {
-    builder.comment(format!("Pack {low} bits of f and of g, each with a row of the matrix, for {steps} steps"));
+    builder
+        .comment(format!("Pack {low} bits of f and of g, each with a row of the matrix, for {steps} steps"));
     let half = shifted(builder, "half_f", f, 1);
-    [("packed_f", half, low - 1, low + steps), ("packed_g", g, low, low + 2 * steps + 2)].map(|(name, word, bits, unit)| {
-        let kept = low_bits(builder, "kept", word, bits);
-        let packed = minus(builder, "packed", kept, power(unit));
-        builder.mutable_word(name, packed)
-    })
+    [("packed_f", half, low - 1, low + steps), ("packed_g", g, low, low + 2 * steps + 2)].map(
+        |(name, word, bits, unit)| {
+            let kept = low_bits(builder, "kept", word, bits);
+            let packed = minus(builder, "packed", kept, power(unit));
+            builder.mutable_word(name, packed)
+        },
+    )
 }
 
 /// `records` gather the exclusive or of the and of the word for `f` before and after, and of that word after.
@@ -86,7 +92,8 @@ fn step(builder: &mut Builder, z: Word, packed: [Word; 2], records: Option<[Word
     let [zeta, h, g] = [z, packed[0], packed[1]].map(Operand::Word);
     let (is_odd, is_due) = (builder.low_bit("is_odd", g), builder.top_bit("is_due", zeta));
     let (odd, due) = (builder.mask(is_odd), builder.mask(is_due));
-    let (upper, sign) = (shifted(builder, "upper", g, 1), builder.logic("sign", Logic::And, g, power(builder.bits() - 1)));
+    let (upper, sign) =
+        (shifted(builder, "upper", g, 1), builder.logic("sign", Logic::And, g, power(builder.bits() - 1)));
     let half = plus(builder, "half", upper, sign);
     let signed = builder.logic("signed_f", Logic::Xor, h, due);
     let addend = builder.logic("addend", Logic::And, signed, odd);
@@ -105,7 +112,9 @@ fn step(builder: &mut Builder, z: Word, packed: [Word; 2], records: Option<[Word
             builder.assign(record, gathered);
         }
     }
-    [(z, new_z), (packed[0], new_h), (packed[1], new_g)].into_iter().for_each(|(to, word)| builder.assign(to, word));
+    [(z, new_z), (packed[0], new_h), (packed[1], new_g)]
+        .into_iter()
+        .for_each(|(to, word)| builder.assign(to, word));
 }
 
 /// The matrix in the packed words, with `bias` added to each entry.
@@ -116,8 +125,13 @@ fn unpack(builder: &mut Builder, steps: usize, low: usize, bias: u64, packed: [W
         let rounding = (1 << (start - 1)) + (1 << (start + steps)) + (1 << (start + 2 * steps + 1));
         let fields = plus(builder, "fields", Operand::Word(packed[row]), Operand::Const(rounding));
         let upper = shifted(builder, "upper", fields, start);
-        let fields = [low_bits(builder, "field", upper, steps + 1), shifted(builder, "field", fields, start + steps + 1)];
-        [0, 1].map(|column| minus(builder, ENTRY_NAMES[row][column], Operand::Const(bias + (1 << steps)), fields[column]))
+        let fields = [
+            low_bits(builder, "field", upper, steps + 1),
+            shifted(builder, "field", fields, start + steps + 1),
+        ];
+        [0, 1].map(|column| {
+            minus(builder, ENTRY_NAMES[row][column], Operand::Const(bias + (1 << steps)), fields[column])
+        })
     })
 }
 

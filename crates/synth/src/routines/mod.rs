@@ -36,10 +36,16 @@ pub fn helper(layout: &Layout, helper: Helper) -> Function {
             (Helper::Divsteps { packs, .. }, _) => divsteps::batch(&mut builder, packs),
             (Helper::SymbolSteps { words, steps }, _) => divsteps::symbol_batch(&mut builder, words, steps),
             (Helper::Tally { words }, _) => divsteps::tally(&mut builder, words),
-            (Helper::Update { words, steps }, Style::Portable) => update::pair_in_loops(&mut builder, words, steps),
+            (Helper::Update { words, steps }, Style::Portable) => {
+                update::pair_in_loops(&mut builder, words, steps)
+            }
             (Helper::Update { words, steps }, Style::Machine) => update::pair(&mut builder, words, steps),
-            (Helper::UpdateResidues { steps }, Style::Portable) => update::residues_in_loops(&mut builder, layout, steps),
-            (Helper::UpdateResidues { steps }, Style::Machine) => update::residues(&mut builder, layout, steps),
+            (Helper::UpdateResidues { steps }, Style::Portable) => {
+                update::residues_in_loops(&mut builder, layout, steps)
+            }
+            (Helper::UpdateResidues { steps }, Style::Machine) => {
+                update::residues(&mut builder, layout, steps)
+            }
         }
         builder.finish(result)
     };

@@ -41,8 +41,10 @@ pub fn next_digit(builder: &mut Builder, layout: &Layout) {
         builder.assign(below, leaving);
     });
     let word = builder.load(exponent, top);
-    let (leaving, kept) =
-        (shifted(builder, "leaving", word, top_bits - DIGIT_BITS), low_bits(builder, "kept", word, top_bits - DIGIT_BITS));
+    let (leaving, kept) = (
+        shifted(builder, "leaving", word, top_bits - DIGIT_BITS),
+        low_bits(builder, "kept", word, top_bits - DIGIT_BITS),
+    );
     let joined = shift_in(builder, kept);
     builder.store(exponent, top, joined);
     builder.store(digit, 0, leaving);
@@ -120,7 +122,9 @@ pub fn strip_two(builder: &mut Builder, words: usize) {
         let [f_word, g_word] = loops::pair(f, g)(builder, index);
         let above = if is_top { ZERO } else { builder.load(f, index + 1) };
         let half = builder.funnel("half", f_word, above, 1);
-        for (buffer, old, halved, dead) in [(f, f_word, half, Operand::Word(three)), (g, g_word, g_word, ZERO)] {
+        for (buffer, old, halved, dead) in
+            [(f, f_word, half, Operand::Word(three)), (g, g_word, g_word, ZERO)]
+        {
             let if_even = builder.select("if_even", g_odd, halved, dead);
             let word = builder.select("word", f_odd, old, if_even);
             builder.store(buffer, index, word);

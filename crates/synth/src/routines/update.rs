@@ -26,12 +26,16 @@ pub fn pair(builder: &mut Builder, words: usize, steps: usize) {
     let rows = [0, 1].map(|row| {
         let total = row_times(builder, row, steps, &start, [&f, &g], |_| max.clone());
         builder.comment(format!("Divide by 2^{steps}"));
-        let lower = total.words.windows(2).map(|pair| builder.funnel("quotient", pair[0], pair[1], steps as u32));
+        let lower =
+            total.words.windows(2).map(|pair| builder.funnel("quotient", pair[0], pair[1], steps as u32));
         let lower: Vec<Operand> = lower.collect();
         [lower, vec![signed_shift(builder, total.word(words - 1), steps)]].concat()
     });
     for (row, words) in rows.into_iter().enumerate() {
-        words.into_iter().enumerate().for_each(|(index, word)| builder.store(Buffer::Param(row), index, word));
+        words
+            .into_iter()
+            .enumerate()
+            .for_each(|(index, word)| builder.store(Buffer::Param(row), index, word));
     }
 }
 
@@ -99,7 +103,9 @@ pub fn pair_in_loops(builder: &mut Builder, words: usize, steps: usize) {
     builder.comment("Take back the bias of the entries");
     chain(builder, Sign::Plus, Some(negated), words, loops::pair(f, g));
     chain(builder, Sign::Minus, Some(negated), words, |builder, i| [ZERO, builder.load(negated, i)]);
-    builder.repeat(2, |builder, row| _ = row_in_loop(builder, row, steps, negated, (totals, row * words), words));
+    builder.repeat(2, |builder, row| {
+        _ = row_in_loop(builder, row, steps, negated, (totals, row * words), words)
+    });
     builder.comment(format!("Divide by 2^{steps}"));
     builder.repeat(words - 1, |builder, i| {
         for (row, out) in [f, g].into_iter().enumerate() {
@@ -119,7 +125,8 @@ pub fn pair_in_loops(builder: &mut Builder, words: usize, steps: usize) {
 pub fn residues_in_loops(builder: &mut Builder, layout: &Layout, steps: usize) {
     let ([d, e], words) = (parameters(), layout.residue_words());
     let prime = builder.table(&loops::table("padded_prime", "p", layout.word, &layout.prime, words));
-    let limit = builder.table(&loops::table("four_primes", "4p", layout.word, &(&layout.prime << 2), words + 1));
+    let limit =
+        builder.table(&loops::table("four_primes", "4p", layout.word, &(&layout.prime << 2), words + 1));
     let (negated, totals) = (builder.local("negated", words + 1), builder.local("totals", 2 * words));
     builder.comment("Take back the bias of the entries, from 4p");
     let carry = chain(builder, Sign::Plus, Some(negated), words, loops::pair(d, e));
@@ -132,7 +139,10 @@ pub fn residues_in_loops(builder: &mut Builder, layout: &Layout, steps: usize) {
         let (top, _) = builder.mul(["top", "unused"], top, power(steps), &carries[..2]);
         let top = plus(builder, "top", top, carries[2]);
 
-        builder.comment(format!("Divide by 2^{}: add the multiple of p that clears the low word", builder.bits()));
+        builder.comment(format!(
+            "Divide by 2^{}: add the multiple of p that clears the low word",
+            builder.bits()
+        ));
         let (lowest, of_prime) = (builder.load(totals, start), builder.load(prime, 0));
         let quotient = builder.mul_low("q", lowest, negated_inverse(layout.word, &layout.prime));
         let (_, high) = builder.mul(["cleared", "high"], quotient, of_prime, &[lowest]);
@@ -162,7 +172,8 @@ fn row_in_loop(
     let carries = products.map(|_| builder.mutable_word("pending", ZERO));
     builder.repeat(words, |builder, i| {
         let sum = products.into_iter().zip(carries).fold(None, |sum, ((factor, buffer), carry)| {
-            let (word, addends) = (builder.load(buffer, i), Vec::from_iter(sum.into_iter().chain([Operand::Word(carry)])));
+            let (word, addends) =
+                (builder.load(buffer, i), Vec::from_iter(sum.into_iter().chain([Operand::Word(carry)])));
             let (low, high) = builder.mul(["low", "high"], factor, word, &addends);
             builder.assign(carry, high);
             Some(low)

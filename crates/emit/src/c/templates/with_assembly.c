@@ -5,6 +5,7 @@
  */
 #define @NAME@_ASSEMBLY 1
 #define @NAME@_FALLBACK(function) function##_portable
+#define @NAME@_PRIVATE
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -20,4 +21,5 @@ __attribute__((used)) static const char *const @name@_link_check =
 #else
 #define @NAME@_ASSEMBLY 0
 #define @NAME@_FALLBACK(function) function
+#define @NAME@_PRIVATE static
 #endif

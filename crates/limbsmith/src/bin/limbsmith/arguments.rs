@@ -6,7 +6,9 @@ use clap::error::ErrorKind;
 use clap::parser::ValueSource;
 use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueHint};
 use clap_complete::Shell;
-use limbsmith::{Error, Language, Name, Optimize, Options, Prime, Representation, Target, WordSize};
+use limbsmith::{
+    Error, Functions, Language, Name, Optimize, Options, Prime, Representation, Target, WordSize,
+};
 
 use crate::fiat;
 
@@ -129,6 +131,9 @@ pub struct CodeArguments {
     /// What code is written [default: x86-64 for speed in C and Rust with 64-bit words, else portable].
     #[arg(long, value_enum, ignore_case = true)]
     target: Option<Target>,
+    /// Which functions are written.
+    #[arg(long, value_enum, ignore_case = true, value_name = "SET", default_value_t)]
+    functions: Functions,
 }
 
 impl CodeArguments {
@@ -139,6 +144,7 @@ impl CodeArguments {
             word: self.word,
             optimize: self.optimize,
             target: self.target,
+            functions: self.functions,
             ..self.field.options()
         }
     }

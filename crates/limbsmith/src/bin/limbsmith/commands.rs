@@ -74,11 +74,22 @@ pub fn describe(field: &Field) -> Report {
     let machine = functions.iter().filter(|function| function.machine.is_some()).count();
     let also =
         if machine == 0 { String::new() } else { format!(", and {machine} of them as x86-64 machine code") };
-    let lines = vec![
-        format!("prime      {prime} ({} bits)", prime.bits()),
+    let routines = field.proved().routines().iter().filter(|routine| routine.function().is_public());
+    let routines: Vec<&str> = routines.map(|routine| routine.name()).collect();
+    let is_proved = field.proved().is_proved_prime();
+    let mut lines = vec![
+        format!(
+            "prime      {prime} ({} bits, {} prime)",
+            prime.bits(),
+            if is_proved { "proved" } else { "tested" }
+        ),
         format!("layout     {}", field.choice()),
         format!("proved     {} functions as portable kernels{also}", functions.len()),
     ];
+    if !routines.is_empty() {
+        lines
+            .push(format!("proved     {} more as routines, with the kernels that they call", routines.len()));
+    }
     let labels = functions.iter().map(|function| {
         let labels: &[&str] = if function.machine.is_some() { &["machine", "source"] } else { &["source"] };
         let bytes = function.machine.as_ref().map(|image| &image.code().bytes);
@@ -92,6 +103,8 @@ pub fn describe(field: &Field) -> Report {
         "word": layout.word.bits(),
         "limbs": layout.limbs.len(),
         "functions": labels.collect::<Vec<_>>(),
+        "routines": routines,
+        "primality": if is_proved { "proved" } else { "tested" },
     });
     Report { lines, json, refutation: None }
 }

@@ -1,0 +1,48 @@
+//! Takes one path of one function through the search and the checker.
+
+use std::fmt::Display;
+
+use limbsmith_checker::{Code, Proved, helpers};
+use limbsmith_ir::stages::Witnesses;
+use limbsmith_ir::{Layout, Operation};
+
+use crate::Error;
+
+const LIFTING: &str = "the checker rejects the code";
+const SEARCH: &str = "the search found no proof";
+const REPLAY: &str = "the checker rejects the certificate";
+
+/// `path` names the kind of code in a message.
+pub fn certify<C: Code>(
+    layout: &Layout,
+    operation: Operation,
+    code: C,
+    path: &str,
+) -> Result<Proved<C>, Error> {
+    let failure = |stage: &str, cause: &dyn Display| {
+        Error::unproved(format!("cannot certify the {path} code of {}: {stage}", operation.name()), cause)
+    };
+    let Operation::Helper(helper) = operation else {
+        let problems = limbsmith_checker::problems(layout, operation, &code)
+            .map_err(|cause| failure(LIFTING, &cause))?;
+        let certificates: Result<Vec<_>, _> = problems.iter().map(limbsmith_prove::search).collect();
+        let certificates = certificates.map_err(|cause| failure(SEARCH, &cause))?;
+        return limbsmith_checker::check(layout, operation, code, &certificates)
+            .map_err(|cause| failure(REPLAY, &cause));
+    };
+
+    let lift = |witnesses: &Witnesses| {
+        helpers::problem(layout, helper, &code, witnesses).map_err(|cause| failure(LIFTING, &cause))
+    };
+    let (problem, mut witnesses) = (lift(&Witnesses::new())?, Witnesses::new());
+    let certificate = match helpers::program(layout, helper).map_err(|cause| failure(LIFTING, &cause))? {
+        None => limbsmith_prove::search(&problem).map(|certificate| vec![(problem.goals.len(), certificate)]),
+        Some(program) => {
+            witnesses = limbsmith_prove::find_witnesses(&problem, &program)
+                .map_err(|cause| failure(SEARCH, &cause))?;
+            limbsmith_prove::search_in_stages(&lift(&witnesses)?, &program)
+        }
+    };
+    let certificate = certificate.map_err(|cause| failure(SEARCH, &cause))?;
+    helpers::check(layout, helper, code, &witnesses, &certificate).map_err(|cause| failure(REPLAY, &cause))
+}

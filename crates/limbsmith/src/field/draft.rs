@@ -1,0 +1,185 @@
+//! Writes a field's kernels and routines, and proves those of several fields in one pool of threads.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use limbsmith_checker::{Proved, ProvedField, ProvedFunction, ProvedPrime, ProvedRoutine};
+use limbsmith_ir::routine::{Callee, Function};
+use limbsmith_ir::{Image, Kernel, Layout, Operation};
+use limbsmith_synth::{Plan, routines};
+use limbsmith_x86::Recipe;
+
+use super::Field;
+use super::certify::certify;
+use crate::{Error, Functions, Optimize, Options, Prime, parallel};
+
+/// A field whose kernels are written and not yet proved.
+pub(crate) struct Draft {
+    prime: Prime,
+    options: Options,
+    /// The helpers follow its functions.
+    plan: Plan,
+    /// Each after those that it calls.
+    routines: Vec<ProvedRoutine>,
+}
+
+/// One thing to be proved.
+#[derive(Clone, Copy)]
+enum Task<'a> {
+    Portable(&'a limbsmith_synth::Function),
+    Machine(&'a limbsmith_synth::Function),
+    Primality,
+}
+
+enum Outcome {
+    Portable(Proved<Kernel>),
+    Machine(Proved<Image>),
+    Primality(Option<ProvedPrime>),
+}
+
+/// Proves the functions of all `drafts` in one pool of threads. An error comes with its draft's index.
+///
+/// `progress` is told the work done so far, and the total.
+pub(crate) fn prove_all(
+    drafts: Vec<Draft>,
+    progress: impl Fn(usize, usize) + Sync,
+) -> Result<Vec<Field>, (usize, Error)> {
+    let tasks =
+        drafts.iter().enumerate().flat_map(|(index, draft)| draft.tasks().map(move |task| (index, task)));
+    let tasks: Vec<(usize, Task)> = tasks.collect();
+    let (done, total) = (AtomicUsize::new(0), tasks.iter().map(|(_, task)| task.size()).sum());
+    progress(0, total);
+    let run = |&(index, task): &(usize, Task)| {
+        let outcome = task.run(&drafts[index]).map_err(|error| (index, error))?;
+        progress(done.fetch_add(task.size(), Ordering::Relaxed) + task.size(), total);
+        Ok(outcome)
+    };
+    let mut outcomes = parallel::try_map(&tasks, |(_, task)| task.size(), run)?.into_iter();
+    let fields = drafts.into_iter().enumerate().map(|(index, draft)| {
+        let own = outcomes.by_ref().take(draft.tasks().count());
+        draft.finish(own).map_err(|error| (index, error))
+    });
+    fields.collect()
+}
+
+impl Draft {
+    /// Writes the kernels and the routines. Only options that do not suit the prime or each other should fail.
+    pub(crate) fn new(prime: Prime, options: Options) -> Result<Self, Error> {
+        let options = options.normalised(&prime)?;
+        let write = match options.optimize {
+            Optimize::Speed => limbsmith_synth::field,
+            Optimize::Size => limbsmith_synth::compact::field,
+        };
+        let plan = write(prime.value(), &options.for_synthesis()).map_err(|cause| {
+            Error::input(cause.to_string())
+                .help("if `repr` and `limbs` are left out, Limbsmith chooses a form that works")
+        })?;
+        let mut draft = Self { prime, options, plan, routines: Vec::new() };
+        if draft.options.functions == Functions::All {
+            Function::PUBLIC.iter().try_for_each(|function| draft.require(function))?;
+        }
+        Ok(draft)
+    }
+
+    /// Adds the routine of `function`, after all that it calls.
+    fn require(&mut self, function: &Function) -> Result<(), Error> {
+        if self.routines.iter().any(|known| known.function() == function) {
+            return Ok(());
+        }
+        let layout = self.plan.layout.clone();
+        let routine = ProvedRoutine::new(&layout, function.clone(), &routines::plan(&layout, function))
+            .map_err(|cause| {
+                Error::unproved(format!("cannot certify {}", function.name(&layout.prime)), cause)
+            })?;
+        for callee in routine.routine().callees() {
+            match *callee {
+                Callee::Routine(ref function) => self.require(function)?,
+                Callee::Kernel(operation @ Operation::Helper(helper))
+                    if self.plan.functions.iter().all(|known| known.operation != operation) =>
+                {
+                    self.plan.functions.push(routines::helper(&layout, helper));
+                }
+                Callee::Kernel(_) => {}
+            }
+        }
+        self.routines.push(routine);
+        Ok(())
+    }
+
+    /// Each function's kernel, followed by its machine code if it gets any; and then the primality.
+    fn tasks(&self) -> impl Iterator<Item = Task<'_>> {
+        let kernels = self.plan.functions.iter().flat_map(|function| {
+            let has_machine_code = function.machine.is_some() || scheduled(function.operation).is_some();
+            let machine =
+                (has_machine_code && self.options.wants_assembly()).then_some(Task::Machine(function));
+            [Task::Portable(function)].into_iter().chain(machine)
+        });
+        kernels.chain([Task::Primality])
+    }
+
+    /// The field, given the outcomes of [`Draft::tasks`] in order.
+    fn finish(self, outcomes: impl Iterator<Item = Outcome>) -> Result<Field, Error> {
+        let (mut kernels, mut primality) = (Vec::<ProvedFunction>::new(), None);
+        for outcome in outcomes {
+            match outcome {
+                Outcome::Portable(kernel) => kernels.push(ProvedFunction { kernel, machine: None }),
+                Outcome::Machine(image) => {
+                    kernels.last_mut().expect("a kernel comes first").machine = Some(image)
+                }
+                Outcome::Primality(proof) => primality = proof,
+            }
+        }
+        let (functions, helpers) =
+            kernels.into_iter().partition(|paths| paths.kernel.operation().is_public());
+        let mut proved = ProvedField::new(self.prime.value(), functions);
+        if !self.routines.is_empty() {
+            proved = proved.and_then(|field| field.with_routines(helpers, self.routines));
+        }
+        if let Some(proof) = primality {
+            proved = proved.and_then(|field| field.with_primality(&proof));
+        }
+        let proved =
+            proved.map_err(|cause| Error::unproved("the functions do not make a field".to_owned(), cause))?;
+        Ok(Field { prime: self.prime, options: self.options, choice: self.plan.summary, proved })
+    }
+}
+
+/// The machine code of an operation that the back end writes without a kernel.
+fn scheduled(operation: Operation) -> Option<Image> {
+    let Operation::Helper(helper) = operation else { return None };
+    limbsmith_x86::divsteps::compile(helper)
+}
+
+impl Task<'_> {
+    /// An estimate of the work, for starting the longest tasks first.
+    fn size(&self) -> usize {
+        let (kernel, weight) = match self {
+            Self::Portable(function) => (&function.portable, 1),
+            Self::Machine(function) => (function.machine.as_ref().unwrap_or(&function.portable), 2),
+            // It may have to factor.
+            Self::Primality => return 4000,
+        };
+        let mut size = 0;
+        kernel.for_each_run(&mut |_, times| size += weight * times);
+        size
+    }
+
+    fn run(self, draft: &Draft) -> Result<Outcome, Error> {
+        let layout: &Layout = &draft.plan.layout;
+        match self {
+            Self::Portable(function) => {
+                certify(layout, function.operation, function.portable.clone(), "portable")
+                    .map(Outcome::Portable)
+            }
+            Self::Machine(&limbsmith_synth::Function { operation, ref machine, .. }) => {
+                let image = match machine {
+                    Some(kernel) => limbsmith_x86::compile(kernel, &Recipe::default()).map_err(|cause| {
+                        Error::unproved(format!("cannot compile {} for x86-64", operation.name()), cause)
+                    })?,
+                    None => scheduled(operation).expect("the task is made only if there is machine code"),
+                };
+                certify(layout, operation, image, "x86-64").map(Outcome::Machine)
+            }
+            Self::Primality => Ok(Outcome::Primality(None)),
+        }
+    }
+}
