@@ -52,7 +52,7 @@ macro_rules
       ne_eq, not_true_eq_false, not_false_eq_true, and_true, true_and, and_false, false_and, and_self, true_implies,
       false_implies, $(extra.getD ⟨#[]⟩),*] $[$location]?)
 
-private theorem Store.read_eq (s : Store) : ∀ (slots : List Slot) (params : List Param) (i : Nat),
+theorem Store.read_eq (s : Store) : ∀ (slots : List Slot) (params : List Param) (i : Nat),
     s.read slots params i = match slots[i]?, params[i]? with
       | some slot, some param => if access param = .output then [] else s slot
       | _, _ => []
