@@ -20,7 +20,8 @@ theorem reaches_append (first second : List Invocation) :
   induction first generalizing s <;> simp [Reaches, *]
 
 /-- In round `round` of `rounds` of the innermost loop, the statements lead from `s` to the goal. -/
-structure Runs (F : Layout) (n rounds round : Nat) (body : List Statement) (goal : Store → Prop) (s : Store) : Prop where
+structure Runs (F : Layout) (n rounds round : Nat) (body : List Statement) (goal : Store → Prop) (s : Store) :
+    Prop where
   reaches : Reaches (blockCalls F (Callee.contract F) n rounds round body) goal s
 
 namespace Runs
@@ -64,8 +65,8 @@ theorem call {callee : Callee} {args : List Place} {result : Option Place}
         ((s.update junk y 0 (args.map (·.slot rounds round)) (callee.contract F).params).returned junk r
           (result.map (·.slot rounds round)))) :
     Runs F n rounds round (.call callee args result :: rest) goal s := by
-  have read : s.read (args.map (·.slot rounds round)) (callee.contract F).params =
-      Invocation.values ⟨callee.contract F, args.map (·.slot rounds round), result.map (·.slot rounds round)⟩ .output s :=
+  have read : s.read (args.map (·.slot rounds round)) (callee.contract F).params = Invocation.values
+      ⟨callee.contract F, args.map (·.slot rounds round), result.map (·.slot rounds round)⟩ .output s :=
     funext (s.read_eq _ _)
   rw [read] at pre next
   refine ⟨pre, fun s' leads => ?_⟩

@@ -38,11 +38,13 @@ structure Digit where
 /-- The bits that are left to clear before this digit. -/
 def Digit.bits (d : Digit) : Nat := d.width + d.inner + d.outer
 
-/-- Digits for `bits` bits, of which only the first may be narrow. The current group has `pending` more of them. -/
+/-- Digits for `bits` bits, of which only the first may be narrow. The current group has `pending` more of them.
+A new group has the most digits `q` with `q · (q + 1) / 2 ≤ digits`. -/
 def schedule (window : Nat) : (digits bits pending : Nat) → List Digit
   | 0, _, _ => []
   | later + 1, bits, pending =>
-    let inner := if pending = 0 then (List.range later).countP fun k => (k + 2) * (k + 3) ≤ 2 * (later + 1) else pending - 1
+    let inner :=
+      if pending = 0 then (List.range later).countP fun k => (k + 2) * (k + 3) ≤ 2 * (later + 1) else pending - 1
     ⟨bits - later * window, inner * window, (later - inner) * window, pending = 0⟩ ::
       schedule window later (later * window) inner
 
@@ -76,7 +78,7 @@ def groupFixes : Powers := ⟨d.width + d.inner + 1, d.width, false⟩
 
 def tables : List Powers := [d.roots, d.fixes] ++ if d.inner = 0 then [] else [d.groupFixes]
 
-/-- Sets `error` to `(a · x²)^(2^outer)`. -/
+/-- Sets `residual` to `(a · x²)^(2^outer)`. -/
 def measure : List Statement :=
   let error := scratchAt "residual"
   [operate .square [error, scratchAt "x"], operate .mul [error, error, input 1]] ++

@@ -63,8 +63,8 @@ theorem batchInvert_correct (prime : IsPrime F.prime) :
       ∀ j < n, n - i ≤ j → F.Inverts (t (.output 0, j)) (a j) ∧ (t (.output 0, j)).length = F.limbs.length) ?_ ?_ ?_)
   · routine_simp [Layout.Inverts] at inverts all ⊢
     rw [if_neg (all.2 ▸ mt Int.dvd_of_emod_eq_zero (product_unit prime reduced n))] at inverts
-    exact ⟨unit, ⟨_, inverts.1.holds, ((Congruent.refl _).mul all.value.symm).trans (inverts.2 ▸ (Congruent.emod ..).symm)⟩,
-      before, inputs, by omega⟩
+    refine ⟨unit, ⟨_, inverts.1.holds, ?_⟩, before, inputs, by omega⟩
+    exact ((Congruent.refl _).mul all.value.symm).trans (inverts.2 ▸ (Congruent.emod ..).symm)
   · intro i (inside : i < n) t ⟨unit, ⟨x, hx, inverse⟩, before, inputs, outputs⟩
     obtain ⟨k, last⟩ : ∃ k, n - 1 - i = k := ⟨_, rfl⟩
     have := last ▸ inputs (n - 1 - i) (by omega)

@@ -120,7 +120,8 @@ theorem inverseRoot
       ∀ w : Written F root, Then s.write w.junk ⟦dst⟧ w.cells)
     (ha : F.Holds (s ⟦a⟧) x := by look_up) :
     Runs F n rounds round (invoke .inverseRoot [dst, a] :: rest) goal s := by
-  refine .call ha.1 fun y _ junk ⟨valid, root⟩ fits => next _ (fun unit square => ?_) ⟨junk, _, valid.holds, (fits.1 nofun).1⟩
+  refine .call ha.1 fun y _ junk ⟨valid, root⟩ fits =>
+    next _ (fun unit square => ?_) ⟨junk, _, valid.holds, (fits.1 nofun).1⟩
   have root : F.value (y 0) * F.value (y 0) * F.value (s ⟦a⟧) % F.prime = 1 :=
     root (show F.value (s ⟦a⟧) ≠ 0 from ha.2 ▸ unit) (show IsSquare (F.value (s ⟦a⟧)) _ by simpa [IsSquare, ha.2])
   exact ((Congruent.refl _).mul ha.value.symm).trans ((Congruent.emod ..).symm.trans (.of_eq root))

@@ -65,7 +65,8 @@ theorem inverseRoot_correct (prime : IsPrime F.prime) (odd : F.prime % 2 = 1) (a
     exact (powMod_congruent ..).trans ((powMod_congruent ..).pow _)
   refine .comment (.fixedPower fun x => .append ?_)
   refine (digits_run valid (Nat.sub_one_lt positive) (fun d mem t used => ?_)
-    ⟨ready.write, _, by routine_simp; exact x.holds, guess, nofun⟩).mono fun _ ⟨_, hx, cleared⟩ => .copy fun _ => .done ?_
+    ⟨ready.write, _, by routine_simp; exact x.holds, guess, nofun⟩).mono
+    fun _ ⟨_, hx, cleared⟩ => .copy fun _ => .done ?_
   · exact List.mem_eraseDups.2 (List.mem_flatMap.2 ⟨d, mem, used⟩)
   · routine_simp
     exact finish hx cleared

@@ -1,4 +1,5 @@
 import Limbsmith.Check.Routines.Power
+import Limbsmith.Proof.Divsteps.Update
 import Limbsmith.Proof.Routines.Elements
 /-! The routine `pow`, whose exponent is secret. -/
 namespace Limbsmith.Routine
@@ -8,18 +9,7 @@ variable {F : Layout} {n rounds round : Nat} {a : Int} {s : Store}
 private theorem unsigned_range {width count : Nat} {x : List Int} {access : Access}
     (h : Fits x (.buffer width count access)) :
     0 ≤ unsigned (8 * width) x ∧ unsigned (8 * width) x < (2 ^ (8 * width * count) : Nat) := by
-  obtain ⟨rfl, cells⟩ := h
-  induction x with
-  | nil => simp [unsigned]
-  | cons word rest ih =>
-    obtain ⟨first, others⟩ := List.forall_mem_cons.1 cells
-    obtain ⟨low, high⟩ := ih others
-    rw [show 256 ^ width = 2 ^ (8 * width) from (Nat.pow_mul 2 8 width).symm] at first
-    rw [unsigned, List.length_cons, Nat.mul_succ, Nat.pow_add, Nat.mul_comm (2 ^ _), Int.natCast_mul]
-    have := Int.mul_nonneg (Int.natCast_nonneg (2 ^ (8 * width))) low
-    have := Int.mul_le_mul_of_nonneg_left (Int.add_one_le_of_lt high) (Int.natCast_nonneg (2 ^ (8 * width)))
-    rw [Int.mul_add] at this
-    omega
+  simpa using Divsteps.IsWords.range (w := 8 * width) ⟨h.1, by simpa [Int.pow_mul] using h.2⟩
 
 private theorem littleEndian_eq (x : List Int) : littleEndian x = unsigned 8 x := by
   induction x <;> simp [littleEndian, unsigned, *]

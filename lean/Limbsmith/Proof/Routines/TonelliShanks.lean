@@ -166,7 +166,8 @@ theorem digits_run {digits : List Digit} {bits : Nat} (valid : clears bits held 
     obtain ⟨rfl, atHand, valid⟩ := of_decide_eq_true valid
     obtain ⟨mine, others⟩ := List.forall_mem_cons.1 declared
     have next {s} := ih (s := s) valid (by unfold Digit.bits at low; omega) others
-    refine .append (.append (.mono (goal := Progress T a tables possible d.bits (some d.outer)) ?_ fun s h => .comment ?_))
+    refine .append (.append (.mono (goal := Progress T a tables possible d.bits (some d.outer)) ?_
+      fun s h => .comment ?_))
     · split
       next => exact .comment (measure_runs h)
       next later => exact .done (atHand.resolve_left later ▸ h)
