@@ -46,15 +46,12 @@ pub fn source_label(language: &str) -> String {
     )
 }
 
-/// The kernels that the functions of `field` call at any depth, each once and after those that it calls.
+/// The kernels that the functions and helpers of `field` call at any depth, each once and after those that it calls.
 ///
 /// Each is printed once, so a name must mean only one. A callee may be a public function's own kernel.
 pub fn callees(field: &ProvedField) -> Result<Vec<Arc<Kernel>>, Error> {
     let mut callees = Vec::new();
-    field
-        .functions()
-        .iter()
-        .try_for_each(|function| collect_callees(function.kernel.code(), &mut callees))?;
+    field.kernels().try_for_each(|function| collect_callees(function.kernel.code(), &mut callees))?;
     Ok(callees)
 }
 

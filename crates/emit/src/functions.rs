@@ -11,9 +11,9 @@ use crate::liveness::Liveness;
 /// What a name is wanted for.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Role {
-    /// The kernel of one of the field's operations.
+    /// The kernel of one of the field's operations, public or called only by routines.
     Operation,
-    /// A kernel that only others call.
+    /// A kernel that only other kernels call.
     Helper,
     Table,
 }
@@ -37,7 +37,7 @@ impl Functions {
         let mut scope = Scope::new([""; 0]);
         let mut claim = |name: &str, role| scope.claim(&respell(name, role));
         let (mut functions, mut tables) = (Vec::new(), Vec::new());
-        for proved in field.functions().iter().map(|function| &function.kernel) {
+        for proved in field.kernels().map(|function| &function.kernel) {
             let name = claim(&proved.operation().name(), Role::Operation);
             functions.push(Function { name, kernel: proved.code().clone(), role: Role::Operation });
         }
