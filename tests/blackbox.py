@@ -26,6 +26,11 @@ class Field:
 
     def __init__(self, library: Path, generated: Generated) -> None:
         self.library = ctypes.CDLL(str(library))
+        self.describe(generated)
+
+    def describe(self, generated: Generated) -> None:
+        """Takes in what `gen` reported."""
+        self.routines: list[str] = generated.report["routines"]
         self.p = generated.prime
         self.limbs: int = generated.report["limbs"]
         self.word: int = generated.report["word"]
@@ -39,6 +44,10 @@ class Field:
         return cls(library, generated)
 
     def call(self, name: str, *arguments: object) -> int:
+        if name in ("square_n", "batch_invert"):
+            *pointers, count = arguments
+            assert isinstance(count, int)
+            arguments = (*pointers, ctypes.c_size_t(count))
         return int(getattr(self.library, f"fp_{name}")(*arguments))
 
     def new(self) -> Buffer:
@@ -139,6 +148,85 @@ def check_loose(field: Field, values: list[int], rng: random.Random) -> None:
                 assert field.read(out) == result % field.p, f"{name}({left}, {right}) of {x:#x}, {y:#x}"
 
 
+def kronecker(a: int, b: int) -> int:
+    """By the textbook's algorithm, for integers that are not negative."""
+    sign = 1
+    if b % 2 == 0 and a % 2 == 0:
+        return 0
+    while b and b % 2 == 0:
+        b, sign = b // 2, -sign if a % 8 in (3, 5) else sign
+    while a and b:
+        while a % 2 == 0:
+            a, sign = a // 2, -sign if b % 8 in (3, 5) else sign
+        a, b, sign = b % a, a, -sign if a % 4 == b % 4 == 3 else sign
+    return sign if a + b == 1 else 0
+
+
+def check_roots(field: Field, x: int, y: int, z: int) -> None:
+    """The symbol and the root of `x`, and the root of `x / y`. `z` is no square."""
+    p, element = field.p, field.load(x)
+    symbol = (pow(x, p // 2, p) + 1) % p - 1
+    assert field.call("legendre", element) == symbol, f"legendre({x:#x})"
+    assert field.call("is_square", element) == (symbol >= 0)
+    assert field.call("sqrt", element, element) == (symbol >= 0)
+    root = field.read(element)
+    assert (root * root % p, root % 2) == (x if symbol >= 0 else 0, 0), f"sqrt({x:#x})"
+
+    is_square, element = pow(x * y, p // 2, p) != p - 1, field.load(y)
+    assert field.call("sqrt_ratio", element, field.load(x), element, field.load(z)) == is_square
+    root = field.read(element)
+    assert root * root * y % p == (x if is_square else z * x) % p if y else root == 0, f"{x:#x} / {y:#x}"
+
+
+def check_powers(field: Field, x: int, exponent: int, count: int) -> None:
+    """The parity, the inverse and two powers of `x`, each in place."""
+    assert field.call("is_odd", field.load(x)) == x % 2
+    calls: list[tuple[str, list[object], int]] = [
+        ("invert", [], field.p - 2),
+        ("pow", [exponent.to_bytes(field.length, "little")], exponent),
+        ("square_n", [count], 2**count),
+    ]
+    for name, more, power in calls:
+        element = field.load(x)
+        field.call(name, element, element, *more)
+        assert field.read(element) == pow(x, power, field.p), f"{name}({x:#x}, {power:#x})"
+
+
+def check_batch(field: Field, values: list[int]) -> None:
+    size = field.limbs * field.word // 8
+    joined = b"".join(bytes(field.load(value))[:size] for value in values)
+    elements, scratch = (ctypes.create_string_buffer(joined + bytes(8), len(joined) + 8) for _ in range(2))
+    field.call("batch_invert", elements, scratch, len(values))
+    assert elements.raw[-8:] == scratch.raw[-8:] == bytes(8), "batch_invert wrote past its arrays"
+    for index, value in enumerate(values):
+        inverse = type(field.new()).from_buffer_copy(elements.raw[index * size :])
+        assert field.read(inverse) == pow(value, field.p - 2, field.p)
+
+
+def check_kronecker(field: Field, a: int, b: int) -> None:
+    symbol = field.call("kronecker", *(number.to_bytes(field.length, "little") for number in (a, b)))
+    assert symbol == kronecker(a, b), f"({a:#x} | {b:#x})"
+
+
+def least_non_square(p: int) -> int:
+    return next(z for z in range(2, p) if kronecker(z, p) < 0)
+
+
+def check_routines(field: Field, values: list[int], rng: random.Random, count: int) -> None:
+    """Every routine, on a few edge cases and `count` of the values."""
+    limit, z = 256**field.length, least_non_square(field.p)
+    edges = [0, 1, 2, limit // 2, limit - 1]
+    for x in [0, 1, field.p - 1, z, *rng.choices(values, k=count)]:
+        check_powers(field, x, rng.choice([*edges, *(rng.randrange(limit) for _ in edges)]), rng.randrange(5))
+        check_roots(field, x, rng.choice([0, *rng.choices(values, k=5)]), z)
+        check_roots(field, x * x % field.p, 1, z)
+        check_kronecker(field, rng.randrange(limit), (x << rng.randrange(3)) % limit)
+    for a, b in itertools.product(edges, repeat=2):
+        check_kronecker(field, a, b)
+    for batch in [[], [0], [z], [0, *rng.choices(values, k=3), 0, 1]]:
+        check_batch(field, batch)
+
+
 def check(field: Field, steps: int = 4000) -> None:
     """Every function, on boundary values and on its own results."""
     rng = random.Random(field.p)
@@ -147,6 +235,8 @@ def check(field: Field, steps: int = 4000) -> None:
     check_chains(field, values, rng, steps)
     if "carry" in field.operations:
         check_loose(field, values, rng)
+    if field.routines:
+        check_routines(field, values, rng, steps // 200)
 
 
 def check_exhaustively(field: Field) -> None:

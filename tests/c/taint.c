@@ -44,6 +44,17 @@ int main(void)
     CHECK((fp_neg_loose(&x, &a), fp_square_loose(&out, &x)));
     CHECK((fp_add_loose(&x, &a, &b), fp_sub_loose(&y, &a, &b), fp_mul_loose(&out, &x, &y)));
 #endif
+    CHECK(sink = fp_is_odd(&a));
+    CHECK(fp_square_n(&out, &a, 3));
+    CHECK(fp_pow(&out, &a, bytes));
+    CHECK(fp_invert(&out, &a));
+    CHECK(sink = fp_is_square(&a));
+    CHECK(sink = fp_legendre(&a));
+    CHECK(sink = fp_kronecker(bytes, bytes + FP_BYTES));
+    CHECK(sink = fp_sqrt(&out, &a));
+    CHECK(sink = fp_sqrt_ratio(&out, &a, &b, &a));
+    fp_elem batch[2], scratch[2];
+    CHECK((batch[0] = a, batch[1] = b, fp_batch_invert(batch, scratch, 2)));
     CHECK(fp_to_bytes_be(bytes, &a));
     CHECK(fp_mul(&out, &a, &b));
     fp_to_bytes(bytes, &out);
