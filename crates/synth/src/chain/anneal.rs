@@ -11,7 +11,7 @@ use super::dictionary::{Dictionary, WINDOW, Word};
 const START_WIDTHS: [usize; 4] = [1, 2, 3, 4];
 
 /// The moves in a round, for each bit of the exponent.
-const MOVES_PER_BIT: usize = 12;
+const MOVES_PER_BIT: usize = 10;
 
 /// Longer exponents get no more moves than one of this length.
 const FULL_EFFORT_BITS: usize = 521;
@@ -37,12 +37,15 @@ impl Walk<'_> {
         let window = (1..1 << width).step_by(2).filter_map(Word::short);
         let run = self.exponent.leading_run();
         let prefixes = (0..=run.ilog2()).flat_map(|shift| [run >> shift, (run >> shift & !1).max(1)]);
-        let mut current = self.priced(window.chain(prefixes.map(Word::run)).collect());
+        let mut current = self.priced(Dictionary::new(window.chain(prefixes.map(Word::run)).collect()));
         let mut best = current.clone();
         let moves = MOVES_PER_BIT * self.exponent.bits().min(FULL_EFFORT_BITS);
         for step in 0..moves {
-            let words = self.neighbour(&current.1);
-            let next = self.priced(words);
+            let dictionary = Dictionary::new(self.neighbour(&current.1));
+            if dictionary == current.1 {
+                continue;
+            }
+            let next = self.priced(dictionary);
             let odds = ODDS[step * ODDS.len() / moves];
             if (current.0.0..next.0.0).all(|_| self.below(odds) == 0) {
                 current = next;
@@ -54,8 +57,7 @@ impl Walk<'_> {
         best
     }
 
-    fn priced(&self, words: Vec<Word>) -> ((usize, usize), Dictionary) {
-        let dictionary = Dictionary::new(words);
+    fn priced(&self, dictionary: Dictionary) -> ((usize, usize), Dictionary) {
         (self.exponent.cover(&dictionary).cost, dictionary)
     }
 

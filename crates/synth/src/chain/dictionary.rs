@@ -40,14 +40,14 @@ impl Word {
 }
 
 /// A word as `high · 2^shift + low`, where `high` and `low` are positions in the dictionary.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Sum {
     pub high: usize,
     pub shift: usize,
     pub low: usize,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Entry {
     pub word: Word,
     /// How it is made. Only 1 has no sum.
@@ -57,7 +57,7 @@ pub struct Entry {
 }
 
 /// Words in ascending order, from 1.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Dictionary(Vec<Entry>);
 
 impl Dictionary {
