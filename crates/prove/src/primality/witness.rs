@@ -24,9 +24,8 @@ impl Side {
         if self == Self::Below { n - 1u8 } else { n + 1u8 }
     }
 
-    /// Whether these factors of the neighbour are enough for a step.
-    pub fn suffices(self, n: &UBig, factors: &[UBig]) -> bool {
-        let order: UBig = factors.iter().product();
+    /// Whether factors of the neighbour with this product are enough for a step.
+    pub fn suffices(self, n: &UBig, order: &UBig) -> bool {
         if self == Self::Below { order.cubic() >= *n } else { (order - 1u8).sqr() > *n }
     }
 
