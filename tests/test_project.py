@@ -101,6 +101,26 @@ def test_an_integer_may_be_longer_than_64_bits(tmp_path: Path, spell: Any) -> No
     assert int(json.loads(done.stdout)["fields"][0]["prime"], 16) == 2**130 - 5
 
 
+def test_factors_reach_the_rebuild_line_however_they_are_written(tmp_path: Path) -> None:
+    assert gen(tmp_path / "file", SEVEN + "factors = ['2^61 - 1', 0x3, 3]").returncode == 0
+    assert "--factors 3,2305843009213693951\n" in (tmp_path / "file/fp.h").read_text()
+    run(LIMBSMITH, "gen", "7", "--factors", "2305843009213693951, 3", "-o", "line", cwd=tmp_path)
+    assert tree(tmp_path / "line") == tree(tmp_path / "file")
+
+
+def test_an_empty_list_of_factors_changes_nothing(tmp_path: Path) -> None:
+    assert gen(tmp_path, SEVEN).returncode == 0
+    assert gen(tmp_path, SEVEN + "factors = []", "--check").returncode == 0
+
+
+@pytest.mark.parametrize(("factors", "cause"), [("3,1", "above 1"), ("-3", "negative"), ("3,", "empty")])
+def test_a_bad_factor_on_the_command_line_is_refused(tmp_path: Path, factors: str, cause: str) -> None:
+    done = attempt(LIMBSMITH, "gen", "7", "--factors", factors, cwd=tmp_path)
+    assert (done.returncode, tree(tmp_path)) == (2, {})
+    assert "--factors" in done.stderr
+    assert cause in done.stderr
+
+
 def test_every_option_of_gen_is_a_key(tmp_path: Path) -> None:
     lines = run(LIMBSMITH, "gen", "-h").partition("Options:")[2].splitlines()
     options = {word[2:] for line in lines for word in line.split()[:2] if word.startswith("--")}
@@ -169,6 +189,11 @@ def test_check_guards_every_field_and_writes_nothing(tmp_path: Path) -> None:
         (SEVEN + "target = 'x86-64'\nlang = 'go'", 4, "no x86-64 assembly", "`portable`"),
         (START + "prime = 'poly1305'\nlimbs = 2", 4, "3 limbs work", "left out"),
         (SEVEN + "name = 'p-256'", 4, "a name is", '"fp"'),
+        (SEVEN + "factors = 3", 4, "expected a list", "[1000003, "),
+        (SEVEN + "factors = [\n3,\n1,\n]", 6, "above 1", "[1000003, "),
+        (SEVEN + "factors = [\n'2 - 5']", 5, "negative", "[1000003, "),
+        (SEVEN + "factors = [3.0]", 4, "found a float", "[1000003, "),
+        (SEVEN + "factors = ['2^2000']", 4, "2001 bits", "[1000003, "),
         (SEVEN + "output = ''", 4, "empty", "src/field"),
         (SEVEN + 'output = "src\\field"', 4, "backslash", "`/`"),
         (SEVEN + 'output = "src\\gen"', 4, "not TOML", "`/`"),

@@ -32,5 +32,5 @@ pub use field::Field;
 pub use limbsmith_emit::{BadName, File, Name};
 pub use options::{Functions, Language, Optimize, Options, Representation, Target, WordSize};
 pub use output::Output;
-pub use prime::{NamedPrime, Prime, named_primes};
+pub use prime::{Factors, NamedPrime, Prime, named_primes};
 pub use project::Project;

@@ -5,7 +5,7 @@
 use clap::ValueEnum;
 use limbsmith_synth::Repr;
 
-use crate::{Error, Prime};
+use crate::{Error, Factors, Prime};
 
 /// How elements are stored.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
@@ -108,6 +108,8 @@ pub struct Options {
     pub target: Option<Target>,
     /// Which functions the field has.
     pub functions: Functions,
+    /// Factors that help to prove the prime, where Limbsmith cannot find enough by itself.
+    pub factors: Factors,
 }
 
 /// Options that do not go together, with each other or with the prime.
@@ -190,7 +192,7 @@ impl Options {
         fn unless_default<T: ValueEnum + Default + PartialEq>(value: T) -> Option<String> {
             (value != T::default()).then(|| spelling(&value))
         }
-        let Self { language, representation, limbs, word, optimize, target, functions } = self;
+        let Self { language, representation, limbs, word, optimize, target, functions, factors } = self;
         let flags = [
             ("lang", unless_default(language)),
             ("repr", unless_default(representation)),
@@ -199,6 +201,7 @@ impl Options {
             ("optimize", unless_default(optimize)),
             ("target", target.as_ref().map(spelling)),
             ("functions", unless_default(functions)),
+            ("factors", (factors != Factors::default()).then(|| factors.to_string())),
         ];
         flags.into_iter().filter_map(|(flag, value)| Some(format!(" --{flag} {}", value?))).collect()
     }

@@ -1,14 +1,17 @@
 //! Reads a prime as people type or paste it.
 //!
 //! The text is a name ([`names`]), or it is cleaned of typography ([`paste`]) and evaluated
-//! ([`expression`]). Where a text has two plausible readings it is refused, never guessed at.
+//! ([`expression`]). Where a text has two plausible readings it is refused, never guessed at. [`proof`] shows
+//! that the number is prime, perhaps with the help of a user's [`factors`].
 //!
 //! Start at [`Prime::from_str`].
 
 pub(crate) mod expression;
+mod factors;
 mod names;
 mod notation;
 mod paste;
+mod proof;
 
 use std::fmt;
 use std::str::FromStr;
@@ -18,6 +21,7 @@ use dashu_int::{IBig, UBig};
 use limbsmith_prove::primality;
 
 use crate::{Error, Name};
+pub use factors::Factors;
 pub use names::{NamedPrime, named_primes};
 
 /// The size of the largest prime.

@@ -15,13 +15,24 @@ use toml::de::{DeTable, DeValue};
 use super::source::Source;
 use crate::options::spelling;
 use crate::suggest::nearest;
-use crate::{BadName, Error, Name, Options, Prime};
+use crate::{BadName, Error, Factors, Name, Options, Prime};
 
 /// The newest version of the format.
 const VERSION: u8 = 1;
 const FILE_KEYS: [&str; 2] = ["version", "field"];
-const FIELD_KEYS: [&str; 10] =
-    ["prime", "name", "output", "lang", "repr", "limbs", "word", "optimize", "target", "functions"];
+const FIELD_KEYS: [&str; 11] = [
+    "prime",
+    "name",
+    "output",
+    "lang",
+    "repr",
+    "limbs",
+    "word",
+    "optimize",
+    "target",
+    "functions",
+    "factors",
+];
 /// Words that people write for a key and that do not resemble it.
 const SYNONYMS: [(&str, &[&str]); 3] = [
     ("prime", &["p", "modulus", "curve"]),
@@ -94,6 +105,7 @@ fn entry(field: &Table) -> Result<Entry, Error> {
             optimize: field.get("optimize", choice)?.unwrap_or_default(),
             target: field.get("target", choice)?,
             functions: field.get("functions", choice)?.unwrap_or_default(),
+            factors: factors(field)?,
         },
         places: field.table.iter().map(|(key, value)| (key.get_ref().to_string(), value.span())).collect(),
     };
@@ -167,6 +179,21 @@ fn prime(value: &DeValue) -> Result<Prime, Error> {
     let advice = "write a name such as \"p256\", an expression such as \"2^255 - 19\", or an integer";
     let text = string_or_integer(value).ok_or_else(|| wrong_type(value, "a string or an integer"));
     text.and_then(|text| text.parse()).map_err(|error| error.help_if_none(advice))
+}
+
+/// A field's `factors`. A mistake in one of them is shown at that one, which may have a line of its own.
+fn factors(field: &Table) -> Result<Factors, Error> {
+    let advice = "write a list of integers or expressions, such as [1000003, \"2^61 - 1\"]";
+    let list = |value| DeValue::as_array(value).ok_or_else(|| wrong_type(value, "a list").help(advice));
+    let Some(items) = field.get("factors", list)? else { return Ok(Factors::default()) };
+    let read = |item: &Spanned<DeValue>| {
+        let value = item.get_ref();
+        let text = string_or_integer(value).ok_or_else(|| wrong_type(value, "a string or an integer"));
+        text.and_then(|text| Factors::read_one(&text))
+            .map_err(|error| field.source.locate(error.help_if_none(advice), item.span()))
+    };
+    let values = items.iter().map(read).collect::<Result<Vec<_>, _>>()?;
+    Ok(field.get("factors", |_| Factors::new(values))?.unwrap_or_default())
 }
 
 fn name(value: &DeValue) -> Result<Name, Error> {

@@ -7,7 +7,7 @@ use clap::parser::ValueSource;
 use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueHint};
 use clap_complete::Shell;
 use limbsmith::{
-    Error, Functions, Language, Name, Optimize, Options, Prime, Representation, Target, WordSize,
+    Error, Factors, Functions, Language, Name, Optimize, Options, Prime, Representation, Target, WordSize,
 };
 
 use crate::fiat;
@@ -134,6 +134,9 @@ pub struct CodeArguments {
     /// Which functions are written.
     #[arg(long, value_enum, ignore_case = true, value_name = "SET", default_value_t)]
     functions: Functions,
+    /// Factors of p - 1 or p + 1 that help to prove the prime, with commas between them.
+    #[arg(long, value_name = "LIST", allow_negative_numbers = true, value_hint = ValueHint::Other)]
+    factors: Option<Factors>,
 }
 
 impl CodeArguments {
@@ -145,6 +148,7 @@ impl CodeArguments {
             optimize: self.optimize,
             target: self.target,
             functions: self.functions,
+            factors: self.factors.unwrap_or_default(),
             ..self.field.options()
         }
     }
