@@ -72,6 +72,13 @@ fn a_hint_does_what_factoring_cannot() {
 }
 
 #[test]
+fn a_failure_names_the_factor_that_resists() {
+    let hard = 862u16 * (power(2, 107) - 1u8) * (power(2, 127) - 1u8) + 1u8;
+    let failure = certify(&prime_above(&hard, 1000u16.into()), &[], Effort::Division).unwrap_err();
+    assert_eq!((failure.prime_bits, failure.below_bits), (244, 234));
+}
+
+#[test]
 fn damaged_steps_are_rejected() {
     for n in [prime_above(&hard_factors()[0], UBig::ONE), power(2, 127) - 1u8] {
         let steps = proved(&n, &[]);
