@@ -117,15 +117,9 @@ fn forged_step(n: u64, base: u64, factors: &[u64]) -> Step {
     Step { number: n.into(), discriminant: 0, witness: (witness.into(), UBig::ZERO), factors }
 }
 
-fn prime_factors(mut n: u64) -> Vec<u64> {
-    let mut factors = Vec::new();
-    for divisor in 2..=n {
-        while n.is_multiple_of(divisor) {
-            factors.push(divisor);
-            n /= divisor;
-        }
-    }
-    factors
+fn prime_factors(n: u64) -> Vec<u64> {
+    let Some(least) = (2..=n).find(|&divisor| n.is_multiple_of(divisor)) else { return Vec::new() };
+    [vec![least], prime_factors(n / least)].concat()
 }
 
 /// Every unit passes Fermat's test for these, and base 2 does for the squares of 1093 and 3511.
