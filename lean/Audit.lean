@@ -47,3 +47,12 @@ run_meta do
 
 /-- info: 'Limbsmith.checkPrime_sound' depends on axioms: [propext, Classical.choice, Quot.sound] -/
 #guard_msgs in #print axioms Limbsmith.checkPrime_sound
+
+/-- info: 'Limbsmith.checkHelperKernel_sound' depends on axioms: [propext, Classical.choice, Quot.sound] -/
+#guard_msgs in #print axioms Limbsmith.checkHelperKernel_sound
+
+/-- info: 'Limbsmith.checkHelperMachineCode_sound' depends on axioms: [propext, Classical.choice, Quot.sound] -/
+#guard_msgs in #print axioms Limbsmith.checkHelperMachineCode_sound
+
+/-- info: 'Limbsmith.checkRoutine_sound' depends on axioms: [propext, Classical.choice, Quot.sound] -/
+#guard_msgs in #print axioms Limbsmith.checkRoutine_sound

@@ -1,9 +1,11 @@
 import Limbsmith.Proof.Check
 import Limbsmith.Proof.Primality
+import Limbsmith.Proof.Routines.All
 /-! # What acceptance means
 
-The statements use only the checker and the definitions in `Limbsmith/Spec`. `Examples.lean` has code that
-is accepted and states that meet the preconditions; `Audit.lean` checks the axioms. -/
+The statements use only the checker and the definitions in `Limbsmith/Spec`, but for the contracts of helpers, which
+one theorem proves and another assumes. `Examples.lean` has code that is accepted and states that meet the
+preconditions; `Audit.lean` checks the axioms. -/
 namespace Limbsmith
 
 /-- Accepted bytes, loaded anywhere and called as the operation's contract allows, return without a fault.
@@ -27,6 +29,26 @@ theorem checkFiatKernel_sound {F : Layout} {op : Fiat.Operation} {kernel : Kerne
   simp only [checkFiatKernel, bind_eq_ok, mapError_eq_ok] at accepted
   obtain ⟨_, lifted, replayed⟩ := accepted
   exact op.problem_sound lifted (Problem.replay_sound replayed)
+
+/-- The same for a kernel that only routines call, such as a batch of division steps. -/
+theorem checkHelperKernel_sound {F : Layout} {helper : Helper} {kernel : Kernel} {nodes : List (List Nat)}
+    {stages : Stages} (accepted : checkHelperKernel F helper kernel nodes stages = .ok ()) :
+    kernel.Meets (helper.contract F) :=
+  checkHelper_sound Kernel.problem_sound accepted
+
+/-- The same for its machine code. -/
+theorem checkHelperMachineCode_sound {F : Layout} {helper : Helper} {image : X86.Image} {nodes : List (List Nat)}
+    {stages : Stages} (accepted : checkHelperMachineCode F helper image nodes stages = .ok ()) :
+    X86.Meets image (helper.contract F) :=
+  checkHelper_sound X86.Image.problem_sound accepted
+
+/-- The routine that is built from an accepted plan meets its function's contract, for every public count `n`, if its
+callees meet theirs. This covers inversion, the symbols, roots and powers for all primes: that the division steps
+suffice, that their batches are exact, and every constant, table and addition chain. -/
+theorem checkRoutine_sound {F : Layout} {f : Function} {plan : Routine.Plan} {routine : Routine Callee}
+    (accepted : checkRoutine F f plan = .ok routine) (prime : f.needsPrime → IsPrime F.prime) (n : Nat) :
+    routine.Meets F (Callee.contract F) n (f.contract F n) :=
+  checkRoutine_meets accepted prime n
 
 /-- A number with an accepted certificate is prime. -/
 theorem checkPrime_sound {n : Nat} {steps : List Primality.Step} (accepted : checkPrime n steps = .ok ()) :

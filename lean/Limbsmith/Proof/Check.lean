@@ -1,5 +1,6 @@
 import Limbsmith.Check
 import Limbsmith.Proof.Fiat
+import Limbsmith.Proof.Helper
 import Limbsmith.Proof.Kernel
 import Limbsmith.Proof.Replay
 import Limbsmith.Proof.X86
@@ -27,6 +28,16 @@ theorem Fiat.Operation.problem_sound {F : Layout} {op : Fiat.Operation} {kernel 
   unfold Fiat.Operation.problem at lifted
   split at lifted
   next usable => exact Kernel.problem_sound lifted valid (op.claim_implies usable)
+  contradiction
+
+theorem checkHelper_sound {F : Layout} {lift : Lifter} {Meets : Contract → Prop} {helper : Helper}
+    {nodes : List (List Nat)} {stages : Stages}
+    (liftSound : ∀ {c claim problem}, lift c claim = .ok problem → problem.Valid → claim.Implies c → Meets c)
+    (accepted : checkHelper F lift helper nodes stages = .ok ()) : Meets (helper.contract F) := by
+  simp only [checkHelper, bind_eq_ok, mapError_eq_ok, Helper.problem] at accepted
+  obtain ⟨_, lifted, replayed⟩ := accepted
+  split at lifted
+  next => exact liftSound lifted (Stages.replay_sound replayed) (helper.claim_implies F nodes)
   contradiction
 
 end Limbsmith

@@ -28,14 +28,12 @@ pub fn pair(builder: &mut Builder, words: usize, steps: usize) {
         builder.comment(format!("Divide by 2^{steps}"));
         let lower =
             total.words.windows(2).map(|pair| builder.funnel("quotient", pair[0], pair[1], steps as u32));
-        let lower: Vec<Operand> = lower.collect();
-        [lower, vec![signed_shift(builder, total.word(words - 1), steps)]].concat()
+        (lower.collect::<Vec<_>>(), total.word(words - 1))
     });
-    for (row, words) in rows.into_iter().enumerate() {
-        words
-            .into_iter()
-            .enumerate()
-            .for_each(|(index, word)| builder.store(Buffer::Param(row), index, word));
+    // The signs come last, where the search looks first for a carry to round.
+    for (row, (lower, top)) in rows.into_iter().enumerate() {
+        let words = lower.into_iter().chain([signed_shift(builder, top, steps)]);
+        words.enumerate().for_each(|(index, word)| builder.store(Buffer::Param(row), index, word));
     }
 }
 
