@@ -1,20 +1,19 @@
 //! Division steps, scheduled by hand. `Check/Divsteps.lean` has the programs that they compute, word for word.
 //!
-//! A step takes four cycles of latency and eleven instructions that need a port. It keeps the sign of `z` in the
-//! flags from one step to the next, which a kernel cannot say. All of it is baseline x86-64.
+//! A step computes `g + f` and `g - f` side by side and picks one, in four cycles of latency. Its order was the
+//! fastest of those tried on Ice Lake. All of it is baseline x86-64.
 
 use limbsmith_ir::{Helper, Image};
 
 use crate::encode::encode;
 use crate::instruction::Instruction::{self, *};
-use crate::instruction::{Alu, Direction, Flag, Listing, Memory, Outcome, Reg, Source};
+use crate::instruction::{Alu, Direction, Flag, Listing, Memory, Reg, Source};
 
 const Z: Reg = Reg::RAX;
-/// All ones while `z` is negative, and then only if the step swaps.
+/// All ones if the step swaps.
 const SWAP: Reg = Reg(11);
-/// All ones if `g` is odd.
-const ODD: Reg = Reg(1);
-const ONES: Reg = Reg::RDX;
+/// The next `g` if it does not.
+const SUM: Reg = Reg(1);
 
 /// The machine code of `helper`, if it runs division steps.
 pub fn compile(helper: Helper) -> Option<Image> {
@@ -132,7 +131,7 @@ impl Writer {
         self.emit([Mov(SWAP, slot(0)), Store(Memory::At(SWAP, 0), Z)]);
     }
 
-    /// Turns the low words of `f` and `g` into the packed words, and leaves the flags ready for a step.
+    /// Turns the low words of `f` and `g` into the packed words.
     fn pack(&mut self, steps: u32, low: u32) {
         let (h, g) = (self.h, self.g);
         self.comment(format!("Pack {low} bits of f and of g, each with a row of the matrix"));
@@ -142,9 +141,6 @@ impl Writer {
             AluImmediate(Alu::And, h, (1 << (low - 1)) - 1),
             Instruction::Alu(Alu::Sub, g, constant(1 << (low + 2 * steps + 2))),
             Instruction::Alu(Alu::Sub, h, constant(1 << (low + steps))),
-            Mov(ONES, constant(u64::MAX)),
-            Clear(SWAP),
-            AluImmediate(Alu::Cmp, Z, 0),
         ]);
     }
 
@@ -152,34 +148,36 @@ impl Writer {
         let Self { h, g, spare, .. } = *self;
         self.comment(format!("Step {}", number + 1));
         self.emit([
-            MoveOn(Outcome::Negative, SWAP, ONES),
-            copy(spare, h),
-            alu(Alu::Xor, spare, SWAP),
+            Clear(SUM),
+            Clear(SWAP),
             SignedShift(g, 1),
-            alu(Alu::Sbb, ODD, ODD),
-            LeaPlusOne(spare, spare, g),
-            MoveIf(Flag::Carry, false, spare, Source::Reg(g)),
-            alu(Alu::And, SWAP, ODD),
+            copy(spare, g),
+            MoveIf(Flag::Carry, true, SUM, Source::Reg(h)),
+            MoveIf(Flag::Carry, true, SWAP, Source::Reg(Z)),
+            alu(Alu::Adc, SUM, g),
+            alu(Alu::Sub, spare, h),
+            SignedShift(SWAP, 63),
+            MoveIfSign(false, spare, SUM),
         ]);
         if let Some([both, after]) = records {
             self.emit([
-                MoveOn(Outcome::Zero, g, h),
+                MoveIfSign(false, g, h),
                 alu(Alu::And, h, g),
                 alu(Alu::Xor, both, h),
                 alu(Alu::Xor, after, g),
             ]);
             (self.h, self.g, self.spare) = (g, spare, h);
         } else {
-            self.emit([MoveOn(Outcome::NotZero, h, g)]);
+            self.emit([MoveIfSign(true, h, g)]);
             (self.g, self.spare) = (spare, g);
         }
-        self.emit([alu(Alu::Xor, Z, SWAP), Clear(SWAP), AluImmediate(Alu::Sub, Z, 1)]);
+        self.emit([alu(Alu::Xor, Z, SWAP), AluImmediate(Alu::Sub, Z, 1)]);
     }
 
     /// The rows of the matrix in the packed words, with `bias` added to each entry.
     fn unpack(&mut self, steps: u32, low: u32, bias: u32) -> [[Reg; 2]; 2] {
         self.comment("Unpack the matrix");
-        let rows = [[ODD, ONES], [SWAP, self.spare]];
+        let rows = [[SUM, Reg::RDX], [SWAP, self.spare]];
         for (packed, [first, second], start) in [(self.h, rows[0], low), (self.g, rows[1], low + 1)] {
             let rounding = (1 << (start - 1)) + (1 << (start + steps)) + (1 << (start + 2 * steps + 1));
             self.emit([

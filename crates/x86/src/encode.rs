@@ -6,7 +6,7 @@
 use iced_x86::{Code, Encoder, IcedError, Instruction as Encodable, MemoryOperand, Register};
 use limbsmith_ir::Image;
 
-use crate::instruction::{Alu, Direction, Flag, Instruction, Listing, Memory, Outcome, Reg, Source};
+use crate::instruction::{Alu, Direction, Flag, Instruction, Listing, Memory, Reg, Source};
 
 /// How many words below the stack pointer a function may use without moving it.
 const RED_ZONE_WORDS: usize = 16;
@@ -136,17 +136,8 @@ impl Writer {
             Instruction::SignedShift(reg, bits) => {
                 Encodable::with2(if bits == 1 { Sar_rm64_1 } else { Sar_rm64_imm8 }, wide(reg), bits)
             }
-            Instruction::LeaPlusOne(to, base, index) => {
-                let sum = MemoryOperand::with_base_index_scale_displ_size(wide(base), wide(index), 1, 1, 1);
-                Encodable::with2(Lea_r64_m, wide(to), sum)
-            }
-            Instruction::MoveOn(outcome, to, from) => {
-                let code = match outcome {
-                    Outcome::Negative => Cmovs_r64_rm64,
-                    Outcome::Zero => Cmove_r64_rm64,
-                    Outcome::NotZero => Cmovne_r64_rm64,
-                };
-                self.binary(code, to, Source::Reg(from))
+            Instruction::MoveIfSign(state, to, from) => {
+                self.binary(if state { Cmovs_r64_rm64 } else { Cmovns_r64_rm64 }, to, Source::Reg(from))
             }
             Instruction::DoubleShift(direction, to, from, bits) => {
                 let code = if direction == Direction::Left { Shld_rm64_r64_imm8 } else { Shrd_rm64_r64_imm8 };

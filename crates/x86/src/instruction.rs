@@ -73,14 +73,6 @@ pub enum Direction {
     Right,
 }
 
-/// What a result may be.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Outcome {
-    Negative,
-    Zero,
-    NotZero,
-}
-
 /// One instruction, with its destination first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Instruction {
@@ -105,10 +97,8 @@ pub enum Instruction {
     Shift(Direction, Reg, u32),
     /// `sar`.
     SignedShift(Reg, u32),
-    /// `lea` of both sources plus 1.
-    LeaPlusOne(Reg, Reg, Reg),
-    /// `cmov`, on the last result.
-    MoveOn(Outcome, Reg, Reg),
+    /// `cmov`, if the sign flag has the given state.
+    MoveIfSign(bool, Reg, Reg),
     /// `shld` or `shrd`.
     DoubleShift(Direction, Reg, Reg, u32),
     Neg(Reg),
