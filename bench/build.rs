@@ -33,6 +33,9 @@ fn main() {
             build.file(s2n.join(format!("x86_att/{folder}/bignum_{kind}{operation}_{prime}{variant}.S")));
         }
     }
+    for (folder, kind, prime) in S2N_FIELDS.into_iter().filter(|&(folder, ..)| folder != "secp256k1") {
+        build.file(s2n.join(format!("x86_att/{folder}/bignum_{kind}inv_{prime}.S")));
+    }
     build.include(s2n.join("include")).include(aws_lc.join("include")).compile("s2n_field");
 
     let boringssl = source_of("boring-sys").join("deps/boringssl");

@@ -27,7 +27,7 @@ impl Limbs {
         }))
     }
 
-    fn join(&self, radix: usize) -> BigUint {
+    pub fn join(&self, radix: usize) -> BigUint {
         self.0.iter().rev().fold(BigUint::ZERO, |sum, &limb| (sum << radix) + limb)
     }
 }
@@ -60,7 +60,7 @@ impl Modulus {
         (0..=count).map(|index| (self.bits() * index).div_ceil(count)).collect()
     }
 
-    fn value(&self) -> BigUint {
+    pub fn value(&self) -> BigUint {
         self.limbs.join(64)
     }
 }
@@ -126,11 +126,11 @@ impl Contender {
         let mut rng = fastrand::Rng::with_seed(1);
         let mut random = || Limbs(std::array::from_fn(|_| rng.u64(..))).join(64) % modulus.value();
         let (mut expected, factor) = (random(), random());
-        let (mut x, y) = (self.encode(&expected, modulus), self.encode(&factor, modulus));
+        let (mut x, y) = (self.storage.encode(&expected, modulus), self.storage.encode(&factor, modulus));
         for _ in 0..100 {
             expected = &expected * if measurement.squares { &expected } else { &factor } % modulus.value();
             apply(function, &mut x, &y, modulus);
-            if !self.holds(&x, &expected, modulus) {
+            if !self.storage.holds(&x, &expected, modulus) {
                 return Err(format!("{} gives a wrong result in {}", self.name, measurement.name));
             }
         }
@@ -146,9 +146,11 @@ impl Contender {
             }
         }))
     }
+}
 
-    fn encode(&self, value: &BigUint, modulus: &Modulus) -> Limbs {
-        match self.storage {
+impl Storage {
+    pub fn encode(self, value: &BigUint, modulus: &Modulus) -> Limbs {
+        match self {
             Storage::Radix(bits) => Limbs::split(value, bits),
             Storage::Shared { limbs } => {
                 let mut element = Limbs::default();
@@ -163,9 +165,9 @@ impl Contender {
     }
 
     /// Whether `element`, which need not be fully reduced, stands for `value`.
-    fn holds(&self, element: &Limbs, value: &BigUint, modulus: &Modulus) -> bool {
+    pub fn holds(self, element: &Limbs, value: &BigUint, modulus: &Modulus) -> bool {
         let prime = &modulus.value();
-        match self.storage {
+        match self {
             Storage::Radix(bits) => element.join(bits) % prime == *value,
             Storage::Shared { limbs } => {
                 let terms = element.0.iter().zip(modulus.shares(limbs));
@@ -177,7 +179,7 @@ impl Contender {
     }
 }
 
-fn convert(function: Function, input: &Limbs, modulus: &Modulus) -> Limbs {
+pub fn convert(function: Function, input: &Limbs, modulus: &Modulus) -> Limbs {
     let mut output = Limbs::default();
     // SAFETY: an element and its encoding both fit in `Limbs`.
     unsafe { function(output.0.as_mut_ptr(), input.0.as_ptr(), input.0.as_ptr(), modulus) };

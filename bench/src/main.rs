@@ -9,6 +9,7 @@ mod gmp;
 mod ladder;
 mod peers;
 mod portable_rust;
+mod routines;
 
 use std::error::Error;
 use std::path::PathBuf;
@@ -40,6 +41,8 @@ struct Arguments {
 enum Suite {
     /// Multiplication and squaring, beside the fastest peer of each field.
     Fields,
+    /// Inversion, the test for a square and square roots, likewise.
+    Routines,
     /// The portable Rust, beside the 64-bit modules of the fiat-crypto crate. It reads RUSTFLAGS.
     Rust,
     /// X25519 on the portable C, beside the same ladder on GMP.
@@ -64,6 +67,7 @@ fn main() -> ExitCode {
     println!("Core cycles on {}. A speed above 1 favours Limbsmith.\n", limbsmith_measure::processor_name());
     let outcome = match arguments.suite {
         Suite::Fields => fields::compare(&arguments),
+        Suite::Routines => routines::compare(&arguments),
         Suite::Rust => portable_rust::compare(&arguments),
         Suite::Ladder => ladder::compare(&arguments),
     };

@@ -12,6 +12,10 @@ use {blst as _, ring as _};
 use crate::contender::Storage::{Montgomery, Radix};
 use crate::contender::{Contender, Function, Modulus};
 
+pub type Bn254 = ModInt256<0x3c208c16d87cfd47, 0x97816a916871ca8d, 0xb85045b68181585d, 0x30644e72e131a029>;
+pub type BlsScalar =
+    ModInt256<0xffffffff00000001, 0x53bda402fffe5bfe, 0x3339d80809a1d805, 0x73eda753299d7d48>;
+
 /// The linked function whose name is the concatenation of the parts.
 macro_rules! symbol {
     ($($part:literal),+) => {{
@@ -34,6 +38,8 @@ macro_rules! function {
         wrapped as Function
     }};
 }
+
+pub(crate) use {function, symbol};
 
 /// A peer in C or assembly: the parts of its functions' names before, at and after the operation.
 macro_rules! linked {
@@ -158,7 +164,6 @@ fn p256() -> Vec<Contender> {
 }
 
 fn bn254() -> Vec<Contender> {
-    type Element = ModInt256<0x3c208c16d87cfd47, 0x97816a916871ca8d, 0xb85045b68181585d, 0x30644e72e131a029>;
     unsafe extern "C" {
         fn mulx_mont_sparse_256(z: *mut u64, x: *const u64, y: *const u64, prime: *const Modulus, n0: u64);
         fn sqrx_mont_sparse_256(z: *mut u64, x: *const u64, prime: *const Modulus, n0: u64);
@@ -168,13 +173,12 @@ fn bn254() -> Vec<Contender> {
     vec![
         Contender { name: "blst", storage: Montgomery, mul, square },
         in_place!("halo2curves", Montgomery, Fq, |x| *x = Fq::square(x)),
-        crrl!(Montgomery, Element),
+        crrl!(Montgomery, Bn254),
     ]
 }
 
 fn bls12_381_scalar() -> Vec<Contender> {
-    type Element = ModInt256<0xffffffff00000001, 0x53bda402fffe5bfe, 0x3339d80809a1d805, 0x73eda753299d7d48>;
-    vec![linked!("blst", Montgomery, "blst_fr_", ["mul", "sqr"], ""), crrl!(Montgomery, Element)]
+    vec![linked!("blst", Montgomery, "blst_fr_", ["mul", "sqr"], ""), crrl!(Montgomery, BlsScalar)]
 }
 
 fn p384() -> Vec<Contender> {

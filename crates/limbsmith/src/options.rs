@@ -92,7 +92,7 @@ pub enum WordSize {
 }
 
 /// The choices that shape a field's code.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Options {
     /// The language of the source code.
     pub language: Language,
@@ -164,12 +164,12 @@ impl Options {
     }
 
     /// Whether machine code is made and proved.
-    pub(crate) fn wants_assembly(self) -> bool {
+    pub(crate) fn wants_assembly(&self) -> bool {
         self.target.unwrap_or(self.default_target()) == Target::X86_64 && self.lack_of_assembly().is_none()
     }
 
     /// Refuses options that give no machine code, which is all that [`bench`](crate::bench()) can time.
-    pub fn require_machine_code(self) -> Result<(), Error> {
+    pub fn require_machine_code(&self) -> Result<(), Error> {
         let (cause, advice) = match self.lack_of_assembly() {
             _ if self.wants_assembly() => return Ok(()),
             Some(lack) => (lack, "generate the field, and time it with your own compiler"),
@@ -183,16 +183,16 @@ impl Options {
     }
 
     /// The back end unrolls, so small code has no assembly unless it is asked for.
-    fn default_target(self) -> Target {
+    fn default_target(&self) -> Target {
         if self.optimize == Optimize::Size { Target::Portable } else { Target::X86_64 }
     }
 
     /// The flags of `gen` that differ from its defaults, each after a space.
-    pub(crate) fn flags(self) -> String {
+    pub(crate) fn flags(&self) -> String {
         fn unless_default<T: ValueEnum + Default + PartialEq>(value: T) -> Option<String> {
             (value != T::default()).then(|| spelling(&value))
         }
-        let Self { language, representation, limbs, word, optimize, target, functions, factors } = self;
+        let Self { language, representation, limbs, word, optimize, target, functions, ref factors } = *self;
         let flags = [
             ("lang", unless_default(language)),
             ("repr", unless_default(representation)),
@@ -201,13 +201,13 @@ impl Options {
             ("optimize", unless_default(optimize)),
             ("target", target.as_ref().map(spelling)),
             ("functions", unless_default(functions)),
-            ("factors", (factors != Factors::default()).then(|| factors.to_string())),
+            ("factors", (*factors != Factors::default()).then(|| factors.to_string())),
         ];
         flags.into_iter().filter_map(|(flag, value)| Some(format!(" --{flag} {}", value?))).collect()
     }
 
     /// The part that synthesis needs.
-    pub(crate) fn for_synthesis(self) -> limbsmith_synth::Options {
+    pub(crate) fn for_synthesis(&self) -> limbsmith_synth::Options {
         let repr = match self.representation {
             Representation::Auto => Repr::Auto,
             Representation::Montgomery => Repr::Montgomery,
@@ -218,7 +218,7 @@ impl Options {
     }
 
     /// What rules assembly out, as a phrase.
-    fn lack_of_assembly(self) -> Option<String> {
+    fn lack_of_assembly(&self) -> Option<String> {
         if !self.language.printer().has_assembly() {
             Some(format!("the language `{}`", spelling(&self.language)))
         } else {

@@ -8,6 +8,7 @@ mod loops;
 mod mutants;
 #[cfg(all(target_arch = "x86_64", target_os = "linux"))]
 mod mutate;
+mod routines;
 
 use dashu_int::UBig;
 use limbsmith_checker::{Code, problems};

@@ -179,7 +179,7 @@ impl Task<'_> {
                 };
                 certify(layout, operation, image, "x86-64").map(Outcome::Machine)
             }
-            Self::Primality => Ok(Outcome::Primality(None)),
+            Self::Primality => Ok(Outcome::Primality(draft.prime.certify(draft.options.factors.values()))),
         }
     }
 }

@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 use std::fmt;
 use std::str::FromStr;
-use std::sync::{Mutex, PoisonError};
 
 use dashu_int::UBig;
 use dashu_int::ops::BitTest;
@@ -18,15 +17,12 @@ const MAX_FACTORS: usize = 256;
 ///
 /// They are only hints: one need not be prime, and one that divides nothing is passed over. The list forgets its
 /// order, its repeats and how it was written. As text it is expressions with commas between them.
-///
-/// It is `Copy`, as [`Options`](crate::Options) is, because each distinct list is kept until the process ends.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Factors(&'static [UBig]);
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Factors(Vec<UBig>);
 
 impl Factors {
     /// Accepts up to 256 integers above 1, of at most 1,024 bits each.
     pub fn new(values: impl IntoIterator<Item = UBig>) -> Result<Self, Error> {
-        static LISTS: Mutex<BTreeSet<&[UBig]>> = Mutex::new(BTreeSet::new());
         let values: BTreeSet<UBig> = values.into_iter().map(in_range).collect::<Result<_, _>>()?;
         if values.len() > MAX_FACTORS {
             return Err(Error::input(format!(
@@ -35,16 +31,12 @@ impl Factors {
             ))
             .help("leave out those below 100,000, which Limbsmith finds by itself"));
         }
-        let values = Vec::from_iter(values);
-        let mut lists = LISTS.lock().unwrap_or_else(PoisonError::into_inner);
-        let list = lists.get(values.as_slice()).copied().unwrap_or_else(|| values.leak());
-        lists.insert(list);
-        Ok(Self(list))
+        Ok(Self(Vec::from_iter(values)))
     }
 
     /// The numbers, from the least up.
-    pub fn values(self) -> &'static [UBig] {
-        self.0
+    pub fn values(&self) -> &[UBig] {
+        &self.0
     }
 
     /// Reads one factor.

@@ -13,7 +13,6 @@ impl Prime {
     /// The checker's word that the number is prime, if a fixed effort finds a certificate.
     ///
     /// `hints` are tried as divisors of every number that has to be factored.
-    #[allow(dead_code)]
     pub(crate) fn certify(&self, hints: &[UBig]) -> Option<ProvedPrime> {
         // Far more work than the search's has gone into the named primes, so only a hint can open up more.
         let effort =

@@ -109,7 +109,7 @@ fn entry(field: &Table) -> Result<Entry, Error> {
         },
         places: field.table.iter().map(|(key, value)| (key.get_ref().to_string(), value.span())).collect(),
     };
-    match entry.options.normalised(&entry.prime) {
+    match entry.options.clone().normalised(&entry.prime) {
         Ok(_) => Ok(entry),
         Err(conflict) => {
             let place = entry.place(&[conflict.option]);

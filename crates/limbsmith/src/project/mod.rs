@@ -35,7 +35,7 @@ impl Project {
     /// `progress` is told the work done so far and the total, in a unit of its own, from any thread.
     pub fn prove(&self, progress: impl Fn(usize, usize) + Sync) -> Result<Vec<Output>, Error> {
         let draft = |entry: &Entry| {
-            Draft::new(entry.prime.clone(), entry.options)
+            Draft::new(entry.prime.clone(), entry.options.clone())
                 .map_err(|error| self.source.locate(error, entry.place(&["limbs", "repr"])))
         };
         // All sizes are equal, so that the first mistake in the file is the one reported.

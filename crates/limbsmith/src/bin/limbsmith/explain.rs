@@ -6,7 +6,8 @@ use dashu_int::UBig;
 use dashu_int::ops::BitTest;
 use limbsmith::{Error, Field};
 use limbsmith_ir::kernel::Op;
-use limbsmith_ir::{Layout, Operation};
+use limbsmith_ir::routine::{Function, Plan};
+use limbsmith_ir::{Layout, Operation, chain};
 use limbsmith_synth::Explanation;
 use serde_json::{Value, json};
 
@@ -23,6 +24,7 @@ pub fn explain(arguments: &CodeArguments) -> Result<Report, Error> {
     carry_chain(&mut report, explanation.carry_chain.as_deref());
     phases(&mut report, &field);
     counts(&mut report, &field);
+    routines(&mut report, &field);
     Ok(report)
 }
 
@@ -116,6 +118,45 @@ fn phases(report: &mut Report, field: &Field) {
         report.lines.extend(phases.iter().map(|phase| format!("  {phase}")));
     }
     report.json["phases"] = json!(phases);
+}
+
+/// How each routine with a choice works, and the chain that would invert.
+fn routines(report: &mut Report, field: &Field) {
+    let layout = field.proved().layout();
+    let mut functions: Vec<&Function> =
+        field.proved().routines().iter().map(|routine| routine.function()).collect();
+    if functions.is_empty() {
+        return;
+    }
+    let fermat = Function::FixedPower(&layout.prime - 2u8);
+    let is_fermat_unused = !functions.contains(&&fermat);
+    functions.extend(is_fermat_unused.then_some(&fermat));
+    report.lines.push("\nRoutines".to_owned());
+    for function in functions {
+        let mut method = match limbsmith_synth::routines::plan(layout, function) {
+            Plan::Plain => continue,
+            Plan::Power => "one fixed power, since an element has one word".to_owned(),
+            Plan::Inversion { batches, packs, .. } => {
+                format!("{batches} batches of {} division steps", packs.iter().sum::<usize>())
+            }
+            Plan::Symbol { batches, steps } => format!("{batches} batches of {steps} division steps"),
+            Plan::Chain(links) => {
+                let (squarings, products) = chain::cost(&links);
+                format!("a chain of {}: {squarings} squarings and {products} products", squarings + products)
+            }
+            Plan::Root { window, .. } => match (&layout.prime - 1u8).trailing_zeros().unwrap_or(0) {
+                1 => "one fixed power, since p is 3 modulo 4".to_owned(),
+                2 => "one fixed power and one correction, since p is 5 modulo 8".to_owned(),
+                twos => format!("Tonelli-Shanks for 2^{twos}, in digits of up to {window} bits"),
+            },
+        };
+        if is_fermat_unused && *function == fermat {
+            method += "; not generated, since division steps are faster";
+        }
+        let name = function.name(&layout.prime);
+        report.lines.push(format!("  {name:<19}{method}"));
+        report.json["methods"][name] = method.into();
+    }
 }
 
 fn counts(report: &mut Report, field: &Field) {
