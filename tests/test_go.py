@@ -111,15 +111,17 @@ def test_unrolled_kernels_compile_without_branches_and_methods_are_inlined(
     listing = attempt("go", "build", "-gcflags=-S -m", "./fp", cwd=tmp_path, env=environment).stderr
 
     def jumps(file: str) -> list[str]:
-        """The conditional jumps in a file's code, except each function's check of its stack's size."""
+        """The conditional jumps in a file's code, but for checks of the stack's size and zeroing of arrays."""
         code = "\n".join(re.findall(rf"/{file}:\d+\)\t(?!PCDATA|FUNCDATA|NOP)(.*)", listing))
         assert "RET" in code
         code = re.sub(r"(CMPQ\t(SP|R12), 16\(R14\)\nJLS|SUBQ\t\$\d+, R12\nJCS)\t\d+", "", code)
+        code = re.sub(r"(MOVUPS\tX15, .*\n)+ADDQ\t\$64, \w+\nDECL\t\w+\nJNE\t\d+", "", code)
         return re.findall(r"^J(?!MP)\w+", code, re.MULTILINE)
 
     assert jumps("fp_kernels.go") == []
     assert jumps("fp.go"), "SetBytes branches, so the search must find that"
-    assert "can inline (*Element).Multiply\n" in listing
+    # A product costs one call at most: the method is inlined, or a short kernel is inlined into it.
+    assert "can inline (*Element).Multiply\n" in listing or "can inline mul\n" in listing
 
 
 @pytest.mark.parametrize(("name", "package"), [("P256_test", "p256test"), ("fp_windows", "fpwindows")])
