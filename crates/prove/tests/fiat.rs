@@ -55,7 +55,7 @@ fn random_moduli() -> impl Iterator<Item = UBig> {
     (0..count).map(move |index| {
         let bits = rng.usize(12..longest);
         let bytes: Vec<u8> = std::iter::repeat_with(|| rng.u8(..)).take(128).collect();
-        let noise = |bits| UBig::from_le_bytes(&bytes) % power(bits) | UBig::ONE;
+        let noise = |bits| (UBig::from_le_bytes(&bytes) % power(bits)) | UBig::ONE;
         match index % 3 {
             0 => power(bits) + noise(bits),
             1 => power(bits) - noise(bits / 5),
