@@ -46,7 +46,7 @@ pub fn source_label(language: &str) -> String {
     )
 }
 
-/// The kernels that the functions and helpers of `field` call at any depth, each once and after those that it calls.
+/// The kernels that those of `field` call at any depth, each once and after those that it calls.
 ///
 /// Each is printed once, so a name must mean only one. A callee may be a public function's own kernel.
 pub fn callees(field: &ProvedField) -> Result<Vec<Arc<Kernel>>, Error> {

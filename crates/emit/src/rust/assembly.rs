@@ -7,7 +7,7 @@ use limbsmith_checker::{ProvedField, ProvedFunction};
 use limbsmith_ir::kernel::ParamKind;
 use limbsmith_ir::{Image, Operation};
 
-use super::{parameters, respell};
+use super::{helper_comment, parameters, respell, signature};
 use crate::Error;
 use crate::gas::Listing;
 
@@ -26,7 +26,7 @@ pub fn is_only_const(operation: Operation) -> bool {
 /// The module, if there is any machine code.
 pub fn print(field: &ProvedField) -> Result<Option<String>, Error> {
     let (mut definitions, mut needs_extensions) = (String::new(), false);
-    for function in field.functions() {
+    for function in field.kernels() {
         let Some(image) = image(function) else { continue };
         let listing = Listing::new(image)?;
         needs_extensions |= listing.needs_extensions();
@@ -59,14 +59,15 @@ fn entrance(function: &ProvedFunction, listing: &Listing) -> String {
         (String::new(), "any processor")
     };
     format!(
-        "#[inline]
-pub fn {name}({parameters}){returns} {{
-{fallback}    // SAFETY: {processor} can run the code, and the crate passes only valid elements. For
+        "{comment}#[inline]
+{signature}
+{fallback}    // SAFETY: {processor} can run the code, and the crate passes only valid operands. For
     // those it is proved to touch nothing but its arguments and its own stack frame.
     unsafe {{ {name}_proved({arguments}){test} }}
 }}
 ",
-        parameters = parameters(kernel, &names, "bool"),
+        comment = helper_comment(function.kernel.operation()),
+        signature = signature(&format!("pub fn {name}"), &parameters(kernel, &names, "bool"), returns),
     )
 }
 
@@ -80,12 +81,8 @@ fn naked(function: &ProvedFunction, listing: &Listing) -> String {
     let head = format!("unsafe extern \"sysv64\" fn {}_proved", function.kernel.operation().name());
     let list = parameters(kernel, &parameter_names(function), "i32");
     let returns = if kernel.result.is_some() { " -> i32" } else { "" };
-    let mut signature = format!("{head}({list}){returns} {{");
-    if signature.len() > super::LINE_WIDTH {
-        signature = format!("{head}(\n    {},\n){returns} {{", list.replace(", ", ",\n    "));
-    }
     include_str!("templates/naked.rs")
-        .replace("@signature@", &signature)
+        .replace("@signature@", &signature(&head, &list, returns))
         .replace("@length@", &listing.byte_len().to_string())
         .replace("@listing@\n", &lines)
 }

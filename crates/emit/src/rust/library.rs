@@ -3,7 +3,9 @@
 //! Stable Rust cannot run assembly from a `const fn`, so each arithmetic operation has two methods: one that
 //! starts with `const_` and is always portable, and one that takes the fastest path.
 
-use limbsmith_checker::{ProvedField, ProvedFunction, describe, describe_layout, describe_loose};
+use limbsmith_checker::{
+    Description, ProvedField, ProvedFunction, describe, describe_layout, describe_loose,
+};
 use limbsmith_ir::kernel::{Access, Param, ParamKind};
 use limbsmith_ir::{ByteOrder, Layout, Operation};
 
@@ -18,7 +20,12 @@ pub fn print(field: &ProvedField, options: &Options, has_assembly: bool) -> Resu
     let (lint, native) =
         if has_assembly { ("deny", include_str!("templates/choose_native.rs")) } else { ("forbid", "") };
     let mut text = opening(field, options, has_assembly).lines("//!");
-    text += &format!("\n#![no_std]\n#![{lint}(unsafe_code)]\n\nmod portable;\nmod traits;\n{native}");
+    let modules = if field.routines().is_empty() {
+        "mod portable;\nmod traits;\n"
+    } else {
+        include_str!("templates/modules.rs")
+    };
+    text += &format!("\n#![no_std]\n#![{lint}(unsafe_code)]\n\n{modules}{native}");
     text += &format!("\nconst LIMBS: usize = {};\n", layout.limbs.len());
 
     let (mut element, mut loose) = (String::new(), String::new());
@@ -27,6 +34,7 @@ pub fn print(field: &ProvedField, options: &Options, has_assembly: bool) -> Resu
         *(if operation.is_loose(Access::In) { &mut loose } else { &mut element }) +=
             &methods(layout, function)?;
     }
+    element += &super::methods::print(field, has_assembly)?;
     let purpose = "An element of the field. Its limbs are private, so it is always valid.";
     text += &definition("Element", purpose, &describe_layout(layout)?, layout);
     text += &format!(
@@ -50,7 +58,7 @@ fn opening(field: &ProvedField, options: &Options, has_assembly: bool) -> Block 
         comment.text(remark);
     }
     comment
-        .text(&primality(field, |routine| routine.name().to_owned()))
+        .text(&primality(field, |routine| format!("Element::{}", routine.name())))
         .gap()
         .verbatim(&format!("Rebuild: {}", options.command))
         .text("```")
@@ -67,6 +75,9 @@ fn opening(field: &ProvedField, options: &Options, has_assembly: bool) -> Block 
     comment.gap().text("# Features").gap();
     if has_assembly {
         comment.entry("- ", "`asm` (default): the assembly, on x86-64 ELF systems with 64-bit pointers.");
+    }
+    if !field.routines().is_empty() {
+        comment.entry("- ", "`ff`: `Field` and `PrimeField` of `ff` 0.14, and all of the feature `subtle`.");
     }
     comment
         .entry("- ", "`subtle`: `ConstantTimeEq`, `ConditionallySelectable`, and decoding to a `CtOption`.");
@@ -160,10 +171,14 @@ fn methods(layout: &Layout, function: &ProvedFunction) -> Result<String, Error> 
     Ok(format!("\n{fast_comment}{fast}\n{const_comment}{constant}"))
 }
 
-/// A method's documentation. Rust's references rule out every overlap that a contract forbids.
 fn contract(layout: &Layout, operation: Operation, summary: &str, label: &str) -> Result<String, Error> {
-    let description = describe(layout, operation)?;
-    Ok(Block::default()
+    Ok(documentation(&describe(layout, operation)?, summary, label).lines("    ///"))
+}
+
+/// A method's documentation. Rust's references rule out every overlap that a contract forbids.
+pub fn documentation(description: &Description, summary: &str, label: &str) -> Block {
+    let mut comment = Block::default();
+    comment
         .text(summary)
         .gap()
         .text("```text")
@@ -172,8 +187,8 @@ fn contract(layout: &Layout, operation: Operation, summary: &str, label: &str) -
         .entry("Ensures:  ", &description.ensures)
         .entry("Public:   ", &description.public)
         .entry("Label:    ", label)
-        .text("```")
-        .lines("    ///"))
+        .text("```");
+    comment
 }
 
 /// A method that calls a kernel. The parameter `a` is `self`, unless a condition comes before it.

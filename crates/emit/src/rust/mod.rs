@@ -2,44 +2,57 @@
 //!
 //! The kernels become `const fn`s on arrays, in a private module. The machine code becomes naked functions,
 //! whose symbols the compiler mangles, so any number of fields and versions link together. The public types
-//! wrap both and hide their limbs. The text is laid out as rustfmt's default style has it.
+//! wrap both, and the routines that call them, and hide their limbs. The text is laid out as rustfmt's default
+//! style has it.
 //!
 //! Start at [`field`].
 
 mod assembly;
+mod ff;
+mod generator;
 mod library;
+mod methods;
 mod portable;
 mod primitive;
+mod routines;
 mod test_file;
 
 use limbsmith_checker::ProvedField;
-use limbsmith_ir::Kernel;
 use limbsmith_ir::kernel::{Access, ParamKind};
+use limbsmith_ir::{Kernel, Operation};
 
+use crate::comment::Block;
 use crate::{Error, File, MARKER, Name, Options};
 
 const MANIFEST: &str = "Cargo.toml";
 const LIBRARY: &str = "src/lib.rs";
 const TRAITS: &str = "src/traits.rs";
 const PORTABLE: &str = "src/portable.rs";
+const ROUTINES: &str = "src/routines.rs";
+const FF_TRAITS: &str = "src/ff_traits.rs";
 const ASSEMBLY: &str = "src/x86_64.rs";
 const TESTS: &str = "tests/vectors.rs";
 
 /// rustfmt's `max_width`.
 const LINE_WIDTH: usize = 100;
 
+/// rustfmt's `fn_call_width`: the widest list of arguments that stays on one line.
+const ARGUMENTS_WIDTH: usize = 60;
+
 pub const KEYWORDS: &str = "abstract as async await become box break const continue crate do dyn else enum extern \
     false final fn for gen if impl in let loop macro match mod move mut override priv pub ref return self \
     static struct super trait true try type typeof unsafe unsized use virtual where while yield";
 
 /// The crates that come with the compiler, and those that a field depends on.
-const TAKEN_CRATES: [&str; 7] = ["alloc", "core", "proc_macro", "std", "test", "subtle", "zeroize"];
+const TAKEN_CRATES: [&str; 9] =
+    ["alloc", "core", "proc_macro", "std", "test", "ff", "rand_core", "subtle", "zeroize"];
 
 pub fn file_names(_: &Name) -> Vec<String> {
-    [MANIFEST, LIBRARY, TRAITS, PORTABLE, ASSEMBLY, TESTS].map(String::from).into()
+    [MANIFEST, LIBRARY, TRAITS, PORTABLE, ROUTINES, FF_TRAITS, ASSEMBLY, TESTS].map(String::from).into()
 }
 
-/// Prints `field`. There is a module of assembly only if some function has machine code.
+/// Prints `field`. There is a module of assembly only if some function has machine code, and the traits of `ff`
+/// come only with the routines.
 pub fn field(field: &ProvedField, options: &Options) -> Result<Vec<File>, Error> {
     let name = options.name.lower();
     if KEYWORDS.split(' ').chain(TAKEN_CRATES).any(|taken| taken == name) {
@@ -48,19 +61,27 @@ pub fn field(field: &ProvedField, options: &Options) -> Result<Vec<File>, Error>
         )));
     }
     let assembly = assembly::print(field)?;
-    let features = if assembly.is_some() { include_str!("templates/asm_feature.toml") } else { "" };
-    let manifest = include_str!("templates/manifest.toml").replace("@asm_feature@\n", features);
+    let (has_assembly, has_routines) = (assembly.is_some(), !field.routines().is_empty());
+    let only_if = |is_wanted, text| if is_wanted { text } else { "" };
+    let manifest = include_str!("templates/manifest.toml")
+        .replace("@asm_feature@\n", only_if(has_assembly, include_str!("templates/asm_feature.toml")))
+        .replace("@ff_feature@\n", only_if(has_routines, include_str!("templates/ff_feature.toml")))
+        .replace("@ff_crates@\n", only_if(has_routines, include_str!("templates/ff_crates.toml")));
     let mut traits = include_str!("templates/traits.rs").to_owned();
     if field.layout().loose_max.is_some() {
         traits += include_str!("templates/loose_traits.rs");
     }
     let mut files = vec![
         file(MANIFEST, "#", &manifest.replace("@name@", &name)),
-        file(LIBRARY, "//", &library::print(field, options, assembly.is_some())?),
+        file(LIBRARY, "//", &library::print(field, options, has_assembly)?),
         file(TRAITS, "//", &traits),
         file(PORTABLE, "//", &portable::print(field)?),
-        file(TESTS, "//", &test_file::print(field.layout(), &name)),
+        file(TESTS, "//", &test_file::print(field, &name)),
     ];
+    if has_routines {
+        files.push(file(ROUTINES, "//", &routines::print(field, has_assembly)?));
+        files.push(file(FF_TRAITS, "//", &ff::print(field.layout())));
+    }
     files.extend(assembly.map(|text| file(ASSEMBLY, "//", &text)));
     Ok(files)
 }
@@ -79,6 +100,21 @@ fn parameters(kernel: &Kernel, names: &[String], condition_type: &str) -> String
         ParamKind::Condition => format!("{name}: {condition_type}"),
     };
     kernel.params.iter().zip(names).map(declare).collect::<Vec<_>>().join(", ")
+}
+
+/// The start of a function, up to its opening brace. `list` has its parameters.
+fn signature(head: &str, list: &str, returns: &str) -> String {
+    let line = format!("{head}({list}){returns} {{");
+    if line.len() <= LINE_WIDTH {
+        return line;
+    }
+    format!("{head}(\n    {},\n){returns} {{", list.replace(", ", ",\n    "))
+}
+
+/// The doc comment of a helper kernel. Those of other kernels are on their methods.
+fn helper_comment(operation: Operation) -> String {
+    let Operation::Helper(helper) = operation else { return String::new() };
+    Block::default().text(&helper.summary()).lines("///")
 }
 
 fn borrow(access: Access) -> &'static str {

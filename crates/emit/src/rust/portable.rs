@@ -14,16 +14,19 @@ use limbsmith_ir::Kernel;
 use limbsmith_ir::kernel::{Bit, Buffer, Logic, Op, Operand, ParamKind, Variable, Word};
 
 use super::primitive::Primitive;
-use super::{KEYWORDS, LINE_WIDTH, borrow, parameters, respell};
+use super::{
+    ARGUMENTS_WIDTH, KEYWORDS, LINE_WIDTH, assembly, borrow, helper_comment, parameters, respell, signature,
+};
 use crate::common::Identifiers;
 use crate::double::{Double, Doubles, Form, Unit};
 use crate::functions::{Functions, Role, table_rows};
+use crate::gas::Listing;
 use crate::liveness::Liveness;
 use crate::masks::Masks;
 use crate::{Error, comment};
 
-/// rustfmt's `fn_call_width`: the widest list of arguments that stays on one line.
-const ARGUMENTS_WIDTH: usize = 60;
+/// Marks a helper whose machine code, where it is used, needs no fallback.
+const REPLACED: &str = "#[cfg_attr(feature = \"asm\", allow(dead_code))] // The assembly replaces it.\n";
 
 pub fn print(field: &ProvedField) -> Result<String, Error> {
     let functions = Functions::new(field, |name, role| match role {
@@ -50,7 +53,8 @@ pub fn print(field: &ProvedField) -> Result<String, Error> {
             text: String::new(),
         };
         let visibility = if function.role == Role::Operation { "pub " } else { "" };
-        definitions += &format!("\n{inline}{visibility}const fn {}{}", function.name, printer.function());
+        let head = format!("{visibility}const fn {}", function.name);
+        definitions += &format!("\n{}{inline}{}", preamble(field, kernel)?, printer.function(&head));
     }
     let size = field.layout().word;
     let mut tables = String::new();
@@ -67,6 +71,17 @@ pub fn print(field: &ProvedField) -> Result<String, Error> {
     ))
 }
 
+/// The comment and attribute of a kernel that only routines call.
+fn preamble(field: &ProvedField, kernel: &Kernel) -> Result<String, Error> {
+    let mut helpers = field.kernels().filter(|function| !function.kernel.operation().is_public());
+    let Some(helper) = helpers.find(|helper| helper.kernel.code() == kernel) else {
+        return Ok(String::new());
+    };
+    let listing = assembly::image(helper).map(Listing::new).transpose()?;
+    let is_replaced = listing.is_some_and(|listing| !listing.needs_extensions());
+    Ok(helper_comment(helper.kernel.operation()) + if is_replaced { REPLACED } else { "" })
+}
+
 struct Printer<'a> {
     kernel: &'a Kernel,
     functions: &'a Functions,
@@ -81,8 +96,8 @@ struct Printer<'a> {
 }
 
 impl Printer<'_> {
-    /// The function's definition, from the parenthesis after its name.
-    fn function(mut self) -> String {
+    /// The function's definition. `head` ends with its name.
+    fn function(mut self, head: &str) -> String {
         let Self { kernel, live, .. } = self;
         for (index, name) in self.names.params.iter_mut().enumerate() {
             if !live.mentions(Buffer::Param(index)) {
@@ -100,7 +115,8 @@ impl Printer<'_> {
             self.line(&format!("{} != 0", self.names.bits[result.0]));
         }
         let returns = if kernel.result.is_some() { " -> bool" } else { "" };
-        format!("({}){returns} {{\n{}}}\n", parameters(kernel, &self.names.params, "bool"), self.text)
+        let list = parameters(kernel, &self.names.params, "bool");
+        format!("{}\n{}}}\n", signature(head, &list, returns), self.text)
     }
 
     fn block(&mut self, steps: &[&Op]) {

@@ -1,13 +1,19 @@
 //! The crate's own tests: boundary vectors, run through both methods of every operation.
+//!
+//! Routines are checked on the same operands, by identities.
 
-use limbsmith_ir::Layout;
+use limbsmith_checker::ProvedField;
 
 use crate::vectors::Vectors;
 
-pub fn print(layout: &Layout, crate_name: &str) -> String {
+pub fn print(field: &ProvedField, crate_name: &str) -> String {
+    let layout = field.layout();
     let mut text = include_str!("templates/tests.rs").to_owned();
     if layout.loose_max.is_some() {
         text += include_str!("templates/loose_tests.rs");
+    }
+    if !field.routines().is_empty() {
+        text += include_str!("templates/routine_tests.rs");
     }
     text += include_str!("templates/tables.rs");
     crate::common::fill_tables(&text.replace("@name@", crate_name), &Vectors::new(layout))

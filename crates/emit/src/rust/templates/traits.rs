@@ -108,12 +108,12 @@ impl fmt::Debug for Element {
 impl zeroize::DefaultIsZeroes for Element {}
 
 #[cfg(feature = "subtle")]
-mod with_subtle {
+pub mod with_subtle {
     use subtle::{Choice, ConditionallySelectable, ConstantTimeEq, CtOption};
 
     use crate::Element;
 
-    fn choice(condition: bool) -> Choice {
+    pub fn choice(condition: bool) -> Choice {
         Choice::from(u8::from(condition))
     }
 
