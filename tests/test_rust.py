@@ -32,6 +32,7 @@ FIELDS = sample(
     ],
     [(prime, "--word", word) for prime in ["3", *named_primes()] for word in ("32", "64")] + small_fields(),
 )
+BASIC = ("3329", "--word", "64", "--functions", "basic")
 every_field = pytest.mark.parametrize("field", FIELDS, ids=" ".join)
 
 ASM = ["--cfg", 'feature="asm"']
@@ -62,7 +63,7 @@ def shared_library(generated: Generated, folder: Path, *flags: str) -> Path:
     return folder / "libexports.so"
 
 
-@every_field
+@pytest.mark.parametrize("field", dict.fromkeys([*FIELDS, ("3", "--word", "64"), BASIC]), ids=" ".join)
 def test_crate_is_clean_and_passes_its_own_tests(
     generate: Generate, tmp_path: Path, field: tuple[str, ...]
 ) -> None:
@@ -75,8 +76,10 @@ def test_crate_is_clean_and_passes_its_own_tests(
 
 def test_documentation_builds(generate: Generate, tmp_path: Path) -> None:
     folder = copy_of(crate(generate, FIELDS[1]), tmp_path / "fp")
-    cargo(folder, "doc", RUSTDOCFLAGS="-Dwarnings")
-    assert "Requires: a and b are valid" in (folder / "target/doc/fp/struct.Element.html").read_text()
+    cargo(folder, "doc", "--no-deps", "--all-features", RUSTDOCFLAGS="-Dwarnings")
+    page = (folder / "target/doc/fp/struct.Element.html").read_text()
+    assert "Requires: a and b are valid" in page
+    assert "Public:   the addresses only; exponent is secret" in page
 
 
 def test_the_generated_tests_notice_a_lost_carry(generate: Generate, tmp_path: Path) -> None:
@@ -84,6 +87,14 @@ def test_the_generated_tests_notice_a_lost_carry(generate: Generate, tmp_path: P
     portable = folder / "src/portable.rs"
     portable.write_text(portable.read_text().replace("(sum, (first | second)", "(sum, (first)"))
     with pytest.raises(AssertionError, match="test result: FAILED"):
+        cargo(folder, "test", "--test", "vectors")
+
+
+def test_the_generated_tests_notice_a_wrong_routine(generate: Generate, tmp_path: Path) -> None:
+    folder = copy_of(crate(generate, ("3", "--word", "64")), tmp_path / "fp")
+    routines = folder / "src/routines.rs"
+    routines.write_text(routines.read_text().replace("sum.wrapping_add(", "sum.wrapping_sub("))
+    with pytest.raises(AssertionError, match="roots_and_symbols"):
         cargo(folder, "test", "--test", "vectors")
 
 
@@ -163,7 +174,39 @@ def test_fields_and_versions_link_together_with_their_traits(generate: Generate,
     cargo(tmp_path, "run")
 
 
-@pytest.mark.parametrize("name", ["fn", "Self", "core", "subtle"])
+def test_the_traits_of_ff_agree_with_integers(generate: Generate, tmp_path: Path) -> None:
+    fields = [
+        (FIELDS[0], 6, "is not confirmed"),
+        (FIELDS[1], 2, "tested to be prime"),
+        (("3", "--word", "64"), 2, "factored completely"),
+        (("15 * 2^27 + 1", "--word", "32"), 31, "factored completely"),
+    ]
+    manifest = '[package]\nname = "user"\nedition = "2024"\n[dependencies]\nrand_core = "0.10"\n'
+    manifest += 'ff = { version = "0.14", default-features = false }\n'
+    calls, expected = "", []
+    for index, (field, generator, verdict) in enumerate(fields):
+        generated = crate(generate, field)
+        folder = copy_of(generated, tmp_path / f"field{index}")
+        own = folder / "Cargo.toml"
+        own.write_text(own.read_text().replace('name = "fp"', f'name = "{folder.name}"'))
+        manifest += f'{folder.name} = {{ path = "{folder.name}", features = ["ff"] }}\n'
+        calls += f"exercise::<{folder.name}::Element>();"
+        assert verdict in (folder / "src/ff_traits.rs").read_text().replace("\n    ///", "")
+
+        p, bits = generated.prime, generated.prime.bit_length()
+        s = ((p - 1) & (1 - p)).bit_length() - 1
+        constants = [generator, pow(generator, p >> s, p), pow(generator, 2**s, p)]
+        random = int.from_bytes(bytes(range(255, 255 - 16 - (bits + 7) // 8, -1)), "little")
+        values = [2**64 - 2, 2**128 - 2, pow(5, 2**64 + 3, p), random]
+        expected.append([p, bits, bits - 1, s, *constants, *(value % p for value in values)])
+    (tmp_path / "Cargo.toml").write_text(manifest)
+    (tmp_path / "src").mkdir()
+    (tmp_path / "src/main.rs").write_text((TESTS / "rust/ff_user.rs").read_text() + f"fn main() {{{calls}}}")
+    lines = cargo(tmp_path, "run").splitlines()
+    assert [[int(cell, 0) for cell in line.split()] for line in lines] == expected
+
+
+@pytest.mark.parametrize("name", ["fn", "Self", "core", "subtle", "ff"])
 def test_a_name_that_no_crate_can_have_is_refused(tmp_path: Path, name: str) -> None:
     done = attempt(LIMBSMITH, "gen", "3329", "--lang", "rust", "--name", name, "-o", tmp_path)
     assert done.returncode == 2

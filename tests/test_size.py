@@ -64,7 +64,12 @@ def test_source_and_object_are_smaller(generate: Generate, tmp_path: Path, field
 
 
 def test_a_large_field_makes_a_short_crate(generate: Generate) -> None:
-    assert lines(generate("p521_scalar", "--word", "32", "--lang", "rust", *SIZE)) < 1500
+    field = ("p521_scalar", "--word", "32", "--lang", "rust", *SIZE)
+    assert lines(generate(*field, "--functions", "basic")) < 1500
+
+
+def test_the_routines_about_double_a_short_crate(generate: Generate) -> None:
+    assert lines(generate("p521_scalar", "--word", "32", "--lang", "rust", *SIZE)) < 3200
 
 
 def test_one_limb_needs_no_loop(generate: Generate) -> None:

@@ -3,6 +3,8 @@
 //! `--cfg use_const` takes the `const fn` of each operation, and `--cfg loose` adds the loose operations.
 //! Operands are copied before a call, so the output may be one of them.
 
+use std::slice::from_raw_parts_mut;
+
 use fp::Element;
 
 const BYTES: usize = Element::BYTES;
@@ -19,9 +21,9 @@ macro_rules! export {
     )*};
 }
 
-fn decoded(out: &mut Element, (element, is_canonical): (Element, bool)) -> i32 {
-    *out = element;
-    is_canonical.into()
+unsafe fn with_flag(out: Out, (element, flag): (Element, bool)) -> i32 {
+    unsafe { *out = element };
+    flag.into()
 }
 
 unsafe fn swapped(swap: fn(bool, &mut Element, &mut Element), cond: i32, a: *mut Element, b: *mut Element) {
@@ -38,8 +40,8 @@ type Out = *mut Element;
 export! {
     fp_zero(out: Out) { *out = Element::ZERO }
     fp_one(out: Out) { *out = Element::ONE }
-    fp_from_bytes(out: Out, x: *const [u8; BYTES]) -> i32 { decoded(&mut *out, Element::from_le_bytes(&*x)) }
-    fp_from_bytes_be(out: Out, x: *const [u8; BYTES]) -> i32 { decoded(&mut *out, Element::from_be_bytes(&*x)) }
+    fp_from_bytes(out: Out, x: *const [u8; BYTES]) -> i32 { with_flag(out, Element::from_le_bytes(&*x)) }
+    fp_from_bytes_be(out: Out, x: *const [u8; BYTES]) -> i32 { with_flag(out, Element::from_be_bytes(&*x)) }
     fp_from_bytes_wide(out: Out, x: *const [u8; 2 * BYTES]) { *out = Element::from_le_bytes_wide(&*x) }
     fp_from_bytes_wide_be(out: Out, x: *const [u8; 2 * BYTES]) { *out = Element::from_be_bytes_wide(&*x) }
     fp_to_bytes(out: *mut [u8; BYTES], a: In) { *out = (*a).to_le_bytes() }
@@ -68,4 +70,19 @@ export! {
     fp_carry(out: Out, a: *const fp::Loose) { *out = (*a).into(), *out = (*a).const_carry() }
     fp_mul_loose(out: Out, a: *const fp::Loose, b: *const fp::Loose) { *out = *a * *b, *out = (*a).const_mul(&*b) }
     fp_square_loose(out: Out, a: *const fp::Loose) { *out = (*a).square(), *out = (*a).const_square() }
+}
+
+export! {
+    fp_is_odd(a: In) -> i32 { (*a).is_odd().into() }
+    fp_square_n(out: Out, a: In, count: usize) { *out = (*a).square_n(count) }
+    fp_pow(out: Out, a: In, exponent: *const [u8; BYTES]) { *out = (*a).pow(&*exponent) }
+    fp_invert(out: Out, a: In) { *out = (*a).invert() }
+    fp_batch_invert(elements: Out, scratch: Out, count: usize) {
+        Element::batch_invert(from_raw_parts_mut(elements, count), from_raw_parts_mut(scratch, count))
+    }
+    fp_is_square(a: In) -> i32 { (*a).is_square().into() }
+    fp_legendre(a: In) -> i32 { (*a).legendre().into() }
+    fp_kronecker(a: *const [u8; BYTES], b: *const [u8; BYTES]) -> i32 { Element::kronecker(&*a, &*b).into() }
+    fp_sqrt(out: Out, a: In) -> i32 { with_flag(out, (*a).sqrt()) }
+    fp_sqrt_ratio(out: Out, u: In, v: In, z: In) -> i32 { with_flag(out, Element::sqrt_ratio(&*u, &*v, &*z)) }
 }

@@ -28,6 +28,9 @@ use crate::{Error, comment};
 /// Marks a helper whose machine code, where it is used, needs no fallback.
 const REPLACED: &str = "#[cfg_attr(feature = \"asm\", allow(dead_code))] // The assembly replaces it.\n";
 
+/// Marks a kernel for which [`has_single_round`] holds.
+const SINGLE_ROUND: &str = "#[allow(unused_assignments)] // The last word's carries go nowhere.\n";
+
 pub fn print(field: &ProvedField) -> Result<String, Error> {
     let functions = Functions::new(field, |name, role| match role {
         Role::Operation => respell(name),
@@ -54,7 +57,8 @@ pub fn print(field: &ProvedField) -> Result<String, Error> {
         };
         let visibility = if function.role == Role::Operation { "pub " } else { "" };
         let head = format!("{visibility}const fn {}", function.name);
-        definitions += &format!("\n{}{inline}{}", preamble(field, kernel)?, printer.function(&head));
+        let lint = if has_single_round(&kernel.body) { SINGLE_ROUND } else { "" };
+        definitions += &format!("\n{}{lint}{inline}{}", preamble(field, kernel)?, printer.function(&head));
     }
     let size = field.layout().word;
     let mut tables = String::new();
@@ -80,6 +84,19 @@ fn preamble(field: &ProvedField, kernel: &Kernel) -> Result<String, Error> {
     let listing = assembly::image(helper).map(Listing::new).transpose()?;
     let is_replaced = listing.is_some_and(|listing| !listing.needs_extensions());
     Ok(helper_comment(helper.kernel.operation()) + if is_replaced { REPLACED } else { "" })
+}
+
+fn assigns(op: &Op, variable: Variable) -> bool {
+    matches!(*op, Op::Assign { dst, .. } if dst == variable)
+}
+
+/// Whether a variable is assigned in the block that declares it, as when a loop of one round is written out.
+fn has_single_round(block: &[Op]) -> bool {
+    block.iter().any(|op| match *op {
+        Op::Declare { dst, .. } => block.iter().any(|op| assigns(op, dst)),
+        Op::Repeat { ref body, .. } => has_single_round(body),
+        _ => false,
+    })
 }
 
 struct Printer<'a> {
@@ -216,7 +233,8 @@ impl Printer<'_> {
             Op::Repeat { count, ref body } => self.repeat(count, body),
             Op::Declare { dst, value } => {
                 let value = self.copy(dst, value);
-                self.define(&format!("mut {}: u{}", self.argument(dst.into()), top + 1), &value);
+                let binding = if self.kernel.steps().iter().any(|op| assigns(op, dst)) { "mut " } else { "" };
+                self.define(&format!("{binding}{}: u{}", self.argument(dst.into()), top + 1), &value);
             }
             Op::Assign { dst, value } => {
                 let value = self.copy(dst, value);

@@ -35,7 +35,8 @@ fn definition(field: &ProvedField, routine: &ProvedRoutine) -> Result<String, Er
     let functions = field.routines().iter().map(|routine| routine.name());
     let scope = Scope::new(KEYWORDS.split(' ').chain(RESERVED).chain(functions));
     let frame = Frame::new(routine.routine(), scope, respell, |table| table.name.to_ascii_uppercase());
-    let statements = frame.body(&mut Statements(field), 1);
+    let mut syntax = Statements { field, mentioned: Vec::new() };
+    let statements = frame.body(&mut syntax, 1);
 
     let is_public = routine.function().is_public();
     let mut text = String::new();
@@ -45,7 +46,10 @@ fn definition(field: &ProvedField, routine: &ProvedRoutine) -> Result<String, Er
     if statements.lines().any(would_be_broken) {
         text += "#[rustfmt::skip]\n";
     }
-    let declare = |param: &Variable| format!("{}: {}{}", param.name, borrow(param.access), kind(param, word));
+    let declare = |param: &Variable| {
+        let unused = if syntax.mentioned.contains(&param.var) { "" } else { "_" };
+        format!("{unused}{}: {}{}", param.name, borrow(param.access), kind(param, word))
+    };
     let params = frame.params().map(declare).chain(frame.count.iter().map(|count| format!("{count}: usize")));
     let returns = match routine.function().returns() {
         Returns::Nothing => "",
@@ -123,7 +127,11 @@ fn result(routine: &ProvedRoutine, frame: &Frame) -> Option<String> {
     })
 }
 
-struct Statements<'a>(&'a ProvedField);
+struct Statements<'a> {
+    field: &'a ProvedField,
+    /// The variables of the statements so far. A power of 0 does not read its base.
+    mentioned: Vec<Var>,
+}
 
 impl Statements<'_> {
     /// The path of a callee, and what it does with each argument.
@@ -131,7 +139,8 @@ impl Statements<'_> {
         const KNOWN: &str = "a field has all that its routines call";
         match callee {
             Callee::Kernel(operation) => {
-                let function = self.0.kernels().find(|it| it.kernel.operation() == *operation).expect(KNOWN);
+                let function =
+                    self.field.kernels().find(|it| it.kernel.operation() == *operation).expect(KNOWN);
                 let module = if assembly::image(function).is_some() { "native" } else { "portable" };
                 let accesses = function.kernel.code().params.iter().map(|param| match param.kind {
                     ParamKind::Words { access, .. } | ParamKind::Bytes { access, .. } => access,
@@ -140,7 +149,7 @@ impl Statements<'_> {
                 (format!("{module}::{}", operation.name()), accesses.collect())
             }
             Callee::Routine(function) => {
-                let routine = self.0.routines().iter().find(|it| it.function() == function).expect(KNOWN);
+                let routine = self.field.routines().iter().find(|it| it.function() == function).expect(KNOWN);
                 let accesses = routine.routine().params.iter().map(|param| match param {
                     Parameter::Buffer(_, access) => *access,
                     Parameter::Count(_) => Access::In,
@@ -174,6 +183,7 @@ fn pass(argument: &Argument, access: Access) -> String {
 
 impl Syntax for Statements<'_> {
     fn call(&mut self, callee: &Callee, args: &[Argument], result: Option<&Argument>) -> String {
+        self.mentioned.extend(args.iter().map(|it| it.variable.var.clone()));
         let (path, accesses) = self.resolve(callee);
         let mut list = Vec::from_iter(args.iter().zip(&accesses).map(|(it, &access)| pass(it, access)));
         let is_shared =
@@ -188,6 +198,7 @@ impl Syntax for Statements<'_> {
     }
 
     fn copy(&mut self, dst: &Argument, src: &Argument) -> String {
+        self.mentioned.extend([dst, src].map(|it| it.variable.var.clone()));
         format!("{} = {};", place(dst), place(src))
     }
 
