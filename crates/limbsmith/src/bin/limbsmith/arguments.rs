@@ -148,7 +148,7 @@ impl CodeArguments {
             optimize: self.optimize,
             target: self.target,
             functions: self.functions,
-            factors: self.factors.unwrap_or_default(),
+            factors: self.factors.clone().unwrap_or_default(),
             ..self.field.options()
         }
     }
