@@ -2,11 +2,15 @@
 //!
 //! Start at [`Frame::new`] and [`Frame::body`].
 
+mod callees;
+
 use limbsmith_checker::{ProvedField, ProvedRoutine};
 use limbsmith_ir::Routine;
 use limbsmith_ir::kernel::Access;
 use limbsmith_ir::routine::{Callee, Count, Index, Parameter, Place, Shape, Statement, Table, Var};
 
+pub use self::callees::{Callees, routine_name};
+use crate::Error;
 use crate::common::Scope;
 
 /// The label of a routine in `field`. Its theorem is about the routine, whichever paths its kernels take.
@@ -14,6 +18,18 @@ pub fn label(field: &ProvedField, routine: &ProvedRoutine, has_machine_code: boo
     let kernels = if has_machine_code { "; the kernels that it calls are machine or source" } else { "" };
     let rests = routine.needs_prime() && !field.is_proved_prime();
     format!("source{}{kernels}.", if rests { ", if p is prime" } else { "" })
+}
+
+/// `template` with each line such as `@sqrt@` replaced by the lines that `contract` gives for that routine.
+pub fn fill_contracts(
+    field: &ProvedField,
+    template: &str,
+    contract: impl Fn(&ProvedRoutine) -> Result<String, Error>,
+) -> Result<String, Error> {
+    let mut public = field.routines().iter().filter(|routine| routine.function().is_public());
+    public.try_fold(template.to_owned(), |text, routine| {
+        Ok(text.replace(&format!("@{}@\n", routine.name()), &contract(routine)?))
+    })
 }
 
 /// A variable of a routine, as it is printed.
@@ -123,6 +139,43 @@ impl<'a> Frame<'a> {
         text
     }
 
+    /// The same text in pieces. No flag that one piece sets is read by another, or by the result unless that
+    /// piece is the last.
+    pub fn passages<S: Syntax>(&self, syntax: &mut S, depth: usize) -> Vec<String> {
+        let body = &self.routine.body;
+        let is_pending = |flag: &Variable, rest| is_read_first(&flag.var, rest, self.is_in_result(flag));
+        let (mut passages, mut text, mut start) = (Vec::new(), String::new(), 0);
+        for (index, statement) in body.iter().enumerate() {
+            self.block(syntax, std::slice::from_ref(statement), depth, &[], &mut text);
+            let rest = &body[index + 1..];
+            let mut flags = self.scratch().filter(|variable| variable.shape == Shape::Flag);
+            let is_open =
+                matches!(statement, Statement::Comment(_)) || flags.any(|flag| is_pending(flag, rest));
+            if rest.is_empty() || !is_open {
+                passages.push(text[start..].to_owned());
+                start = text.len();
+            }
+        }
+        passages
+    }
+
+    /// Whether a statement or the result names `variable`.
+    pub fn mentions(&self, variable: &Variable) -> bool {
+        fn names(statement: &Statement, var: &Var) -> bool {
+            match statement {
+                Statement::Loop { body, .. } => body.iter().any(|inner| names(inner, var)),
+                _ => places(statement).iter().any(|place| place.var == *var),
+            }
+        }
+        self.is_in_result(variable)
+            || self.routine.body.iter().any(|statement| names(statement, &variable.var))
+    }
+
+    fn is_in_result(&self, variable: &Variable) -> bool {
+        let mut terms = self.routine.result.iter().flat_map(|sum| &sum.terms);
+        terms.any(|(_, name)| matches!(&variable.var, Var::Scratch(own) if own == name))
+    }
+
     /// What the routine returns, with `integer` making a number of each flag.
     pub fn result(&self, integer: impl Fn(&str) -> String) -> Option<String> {
         let sum = self.routine.result.as_ref()?;
@@ -201,6 +254,19 @@ impl<'a> Frame<'a> {
         });
         Argument { variable, index }
     }
+}
+
+/// Whether the value that `flag` has before `body` may be read, given whether it is read afterwards.
+fn is_read_first(flag: &Var, body: &[Statement], afterwards: bool) -> bool {
+    let is_flag = |place: &Place| place.var == *flag;
+    body.iter().rev().fold(afterwards, |later, statement| match statement {
+        Statement::Call { args, result, .. } => {
+            args.iter().any(is_flag) || later && !result.iter().any(is_flag)
+        }
+        Statement::Copy { dst, src, .. } => is_flag(src) || later && !is_flag(dst),
+        Statement::Loop { body, .. } => later || is_read_first(flag, body, false),
+        Statement::Comment(_) => later,
+    })
 }
 
 /// The places that a statement names. Those of a loop's body are not included.

@@ -1,12 +1,14 @@
 //! The package's documentation, its types, and their methods with the contracts in the checker's words.
 
-use limbsmith_checker::{ProvedField, describe, describe_layout, describe_loose};
+use limbsmith_checker::{Description, ProvedField, ProvedRoutine, describe, describe_layout, describe_loose};
 use limbsmith_ir::kernel::{Access, Param, ParamKind};
 use limbsmith_ir::{ByteOrder, Layout, Operation};
 
 use super::function_name;
 use crate::comment::Block;
 use crate::common::{TERMS, primality, source_label};
+use crate::name::pascal_case;
+use crate::routine::{fill_contracts, label};
 use crate::{Error, Options};
 
 /// What starts each line of a passage that godoc shows as it stands.
@@ -30,7 +32,30 @@ pub fn print(field: &ProvedField, options: &Options, package: &str) -> Result<St
     for operation in layout.operations() {
         text += &method(layout, operation)?;
     }
+    if !field.routines().is_empty() {
+        let labelled = |routine: &ProvedRoutine| {
+            Ok(preformatted(
+                contract(&routine.describe()?).entry("Label:    ", &label(field, routine, false)),
+            ))
+        };
+        text += &fill_contracts(
+            field,
+            &include_str!("templates/routines.go").replace("@name@", package),
+            labelled,
+        )?;
+    }
     Ok(text)
+}
+
+fn contract(description: &Description) -> Block {
+    let mut contract = Block::default();
+    contract
+        .text(&description.summary)
+        .entry("Requires: ", &description.requires)
+        .entry("Ensures:  ", &description.ensures)
+        .entry("Aliasing: ", &description.aliasing)
+        .entry("Public:   ", &description.public);
+    contract
 }
 
 fn prose(text: &str) -> String {
@@ -51,7 +76,7 @@ fn opening(field: &ProvedField, options: &Options, package: &str) -> String {
         facts.text(remark);
     }
     facts
-        .text(&primality(field, |routine| routine.name().to_owned()))
+        .text(&primality(field, |routine| pascal_case(routine.name())))
         .verbatim(&format!("Rebuild: {}", options.command));
     let usage = "A method's receiver is its result, which its contract calls out; if there is no out, the receiver \
         is a. Receivers and arguments may be the same object. A condition is an int that is 1 or 0.";
@@ -120,14 +145,7 @@ fn method(layout: &Layout, operation: Operation) -> Result<String, Error> {
     };
     let (suffix, endian) = if order == Some(ByteOrder::Big) { ("BE", "big") } else { ("", "little") };
     let (stem, sentence) = naming(operation);
-    let description = describe(layout, operation)?;
-    let mut contract = Block::default();
-    contract
-        .text(&description.summary)
-        .entry("Requires: ", &description.requires)
-        .entry("Ensures:  ", &description.ensures)
-        .entry("Aliasing: ", &description.aliasing)
-        .entry("Public:   ", &description.public);
+    let contract = contract(&describe(layout, operation)?);
     let definition = template
         .replace("@method@", &format!("{stem}{suffix}"))
         .replace("@suffix@", suffix)

@@ -6,16 +6,16 @@
 //!
 //! Start at [`print`].
 
-use limbsmith_checker::ProvedField;
 use limbsmith_ir::kernel::{Bit, Buffer, Index, Op, Operand, Param, ParamKind, Word};
 use limbsmith_ir::{ByteOrder, Kernel, WordSize};
 
-use super::{KEYWORDS, function_name};
+use super::KEYWORDS;
+use crate::comment;
 use crate::common::{Identifiers, operator};
-use crate::functions::{Functions, Role, table_rows};
+use crate::functions::{Functions, table_rows};
 use crate::liveness::Liveness;
 use crate::name::camel_case;
-use crate::{Error, comment};
+use crate::routine::Callees;
 
 /// Holds a result of two 32-bit words, until the next statement splits it.
 const WIDE: &str = "wide";
@@ -23,12 +23,8 @@ const WIDE: &str = "wide";
 const SPILL: &str = "spill";
 const RESERVED: [&str; 7] = [WIDE, SPILL, "bits", "byte", "int", "uint32", "uint64"];
 
-pub fn print(field: &ProvedField, package: &str) -> Result<String, Error> {
-    let functions = Functions::new(field, |name, role| match role {
-        Role::Operation => function_name(name),
-        Role::Helper => camel_case(name) + "Kernel",
-        Role::Table => camel_case(name) + "Table",
-    })?;
+pub fn print(callees: Callees, package: &str) -> String {
+    let Callees { field, functions } = callees;
     let (mut definitions, mut uses_bits) = (String::new(), false);
     for (name, table) in functions.tables() {
         let size = field.layout().word;
@@ -40,7 +36,7 @@ pub fn print(field: &ProvedField, package: &str) -> Result<String, Error> {
         let kernel = &function.kernel;
         let mut printer = Printer {
             kernel,
-            functions: &functions,
+            functions,
             live: &Liveness::new(kernel),
             names: functions.identifiers(kernel, KEYWORDS.split(' ').chain(RESERVED), camel_case),
             depth: 0,
@@ -49,13 +45,14 @@ pub fn print(field: &ProvedField, package: &str) -> Result<String, Error> {
             uses_bits: &mut uses_bits,
             text: String::new(),
         };
-        definitions += &format!("\nfunc {}{}", function.name, printer.function());
+        let about = callees.summary(kernel).map(|summary| comment::line(&summary) + "\n").unwrap_or_default();
+        definitions += &format!("\n{about}func {}{}", function.name, printer.function());
     }
     let import = if uses_bits { "\nimport \"math/bits\"\n" } else { "" };
-    Ok(format!(
+    format!(
         "// The word-level programs that were proved, step by step. {package}.go has the contracts.\n\n\
          package {package}\n{import}{definitions}"
-    ))
+    )
 }
 
 struct Printer<'a> {

@@ -1,17 +1,20 @@
 //! Prints a field as a Go package, in the style of the standard library's field packages.
 //!
-//! The kernels become unexported functions on arrays. The exported methods only call them, and are small
-//! enough to be inlined. The text is laid out as gofmt has it.
+//! Kernels and routines become unexported functions on arrays. The exported methods only call them, and are
+//! small enough to be inlined. The text is laid out as gofmt has it.
 //!
 //! Start at [`field`].
 
 mod api;
 pub mod kernels;
+mod routines;
 
 use limbsmith_checker::ProvedField;
 
 use crate::common::fill_tables;
+use crate::functions::{Functions, Role};
 use crate::name::camel_case;
+use crate::routine::Callees;
 use crate::vectors::Vectors;
 use crate::{Error, File, MARKER, Name, Options};
 
@@ -27,7 +30,7 @@ fn package(name: &Name) -> String {
 }
 
 pub fn file_names(name: &Name) -> Vec<String> {
-    ["", "_kernels", "_test"].map(|suffix| format!("{}{suffix}.go", package(name))).into()
+    ["", "_kernels", "_routines", "_test"].map(|suffix| format!("{}{suffix}.go", package(name))).into()
 }
 
 pub fn field(field: &ProvedField, options: &Options) -> Result<Vec<File>, Error> {
@@ -39,15 +42,28 @@ pub fn field(field: &ProvedField, options: &Options) -> Result<Vec<File>, Error>
     if field.layout().loose_max.is_some() {
         tests += include_str!("templates/loose_tests.go");
     }
+    let has_routines = !field.routines().is_empty();
+    if has_routines {
+        tests += include_str!("templates/routine_tests.go");
+    }
     tests += include_str!("templates/tables.go");
+    let functions = Functions::new(field, |name, role| match role {
+        Role::Operation => function_name(name),
+        Role::Helper => camel_case(name) + "Kernel",
+        Role::Table => camel_case(name) + "Table",
+    })?;
+    let callees = Callees { field, functions: &functions };
     let texts = [
-        api::print(field, options, &package)?,
-        kernels::print(field, &package)?,
-        fill_tables(&tests, &Vectors::new(field.layout())),
+        Some(api::print(field, options, &package)?),
+        Some(kernels::print(callees, &package)),
+        has_routines.then(|| routines::print(callees, &package)).transpose()?,
+        Some(fill_tables(&tests, &Vectors::new(field.layout()))),
     ];
     // Go's tools know a generated file by a line that ends in "DO NOT EDIT.", as the marker does.
-    let file = |(name, text)| File { name, text: format!("// {MARKER}\n\n{text}") };
-    Ok(file_names(&options.name).into_iter().zip(texts).map(file).collect())
+    let file = |(name, text): (String, Option<String>)| {
+        Some(File { name, text: format!("// {MARKER}\n\n{}", text?) })
+    };
+    Ok(file_names(&options.name).into_iter().zip(texts).filter_map(file).collect())
 }
 
 /// The function that the kernel of this name is printed as.

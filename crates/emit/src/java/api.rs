@@ -1,6 +1,6 @@
 //! The public part of the class: its types, and each method with its contract in the checker's words.
 
-use limbsmith_checker::{ProvedField, describe, describe_layout, describe_loose};
+use limbsmith_checker::{Description, ProvedField, ProvedRoutine, describe, describe_layout, describe_loose};
 use limbsmith_ir::kernel::ParamKind;
 use limbsmith_ir::{Layout, Operation};
 
@@ -10,6 +10,7 @@ use crate::comment::Block;
 use crate::common::source_label;
 use crate::functions::Functions;
 use crate::name::camel_case;
+use crate::routine::{fill_contracts, label};
 
 /// The class from its Javadoc to its last public method.
 pub fn print(field: &ProvedField, class: &str, functions: &Functions) -> Result<String, Error> {
@@ -25,7 +26,7 @@ pub fn print(field: &ProvedField, class: &str, functions: &Functions) -> Result<
         )
         .gap()
         .text(&format!("<p>Each method has the label <i>source</i>. {}", source_label("Java")))
-        .text("The same goes for the virtual machine. The checks of array lengths are tested, not proved.");
+        .text("The same goes for the virtual machine. The few lines of each public method around its call are tested, not proved.");
     let mut text = javadoc(&overview, "") + &format!("public final class {class} {{\n");
     text += "    /** The length of an encoded element. */\n";
     text += &format!("    public static final int BYTES = {};\n\n", layout.byte_len());
@@ -42,6 +43,15 @@ pub fn print(field: &ProvedField, class: &str, functions: &Functions) -> Result<
         let operation = function.kernel.operation();
         text += &format!("\n{}", contract(layout, operation)?);
         text += &method(layout, operation, functions.name_of(function.kernel.code()));
+    }
+    if !field.routines().is_empty() {
+        let template = include_str!("templates/routines.java")
+            .replace("@word@", word_type(layout.word))
+            .replace("@limbs@", &layout.limbs.len().to_string());
+        text += &fill_contracts(field, &template, |routine: &ProvedRoutine| {
+            Ok(clauses(&routine.describe()?, label(field, routine, false).trim_end_matches('.'))
+                .lines("     *"))
+        })?;
     }
     Ok(text + "\n" + include_str!("templates/require_length.java"))
 }
@@ -64,8 +74,8 @@ fn element_class(layout: &Layout, class: &str, purpose: &str, invariant: &str) -
     )
 }
 
-fn contract(layout: &Layout, operation: Operation) -> Result<String, Error> {
-    let description = describe(layout, operation)?;
+/// The part of a method's Javadoc that comes before its tags.
+fn clauses(description: &Description, label: &str) -> Block {
     let mut comment = Block::default();
     comment.text(&literal(&description.summary)).gap().text("<ul>");
     comment
@@ -73,8 +83,13 @@ fn contract(layout: &Layout, operation: Operation) -> Result<String, Error> {
         .entry("  <li>Ensures: ", &literal(&description.ensures))
         .entry("  <li>Aliasing: ", &literal(&description.aliasing))
         .entry("  <li>Public: ", &literal(&description.public))
-        .entry("  <li>Label: ", "source");
+        .entry("  <li>Label: ", label);
     comment.text("</ul>").gap();
+    comment
+}
+
+fn contract(layout: &Layout, operation: Operation) -> Result<String, Error> {
+    let mut comment = clauses(&describe(layout, operation)?, "source");
     let mut checks_length = false;
     for param in operation.params(layout) {
         let role = match param.kind {
@@ -122,7 +137,7 @@ fn method(layout: &Layout, operation: Operation, kernel: &str) -> String {
 }
 
 /// `text`, protected if Javadoc would read some of it as HTML.
-fn literal(text: &str) -> String {
+pub fn literal(text: &str) -> String {
     if text.contains(['<', '>', '&', '@']) { format!("{{@literal {text}}}") } else { text.to_owned() }
 }
 

@@ -9,6 +9,7 @@
 use limbsmith_ir::kernel::{Bit, Buffer, Op, Operand, ParamKind, Word};
 use limbsmith_ir::{ByteOrder, Kernel, WordSize};
 
+use super::api::literal;
 use super::split::{Method, Statement};
 use super::{KEYWORDS, primitive, word_type};
 use crate::comment;
@@ -16,9 +17,11 @@ use crate::common::{Identifiers, operator};
 use crate::functions::Functions;
 use crate::liveness::Liveness;
 use crate::name::camel_case;
+use crate::routine::Callees;
 
 /// The private method for `kernel`, and its parts if it is too long for one.
-pub fn print(kernel: &Kernel, functions: &Functions) -> String {
+pub fn print(kernel: &Kernel, callees: Callees) -> String {
+    let functions = callees.functions;
     let reserved = KEYWORDS.split(' ').chain(primitive::ALL.map(|primitive| primitive.name));
     let mut names = functions.identifiers(kernel, reserved, camel_case);
     let (word, live) = (word_type(kernel.word), Liveness::new(kernel));
@@ -55,7 +58,10 @@ pub fn print(kernel: &Kernel, functions: &Functions) -> String {
         printer.line(format!("return {cast}{};", printer.bit(result)));
         statements.push(printer.open);
     }
-    method.print(&statements)
+    match callees.summary(kernel) {
+        Some(summary) => method.print_with_summary(&literal(&summary), &statements),
+        None => method.print(&statements),
+    }
 }
 
 struct Printer<'a> {

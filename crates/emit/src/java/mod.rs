@@ -1,24 +1,26 @@
 //! Prints a field as a Java 17 class in a package of its own, with a class that tests it.
 //!
 //! Each public method carries its contract, checks the lengths of byte arrays, and calls a private method
-//! that is its kernel.
+//! that is its kernel or its routine.
 //!
 //! Start at [`field`].
 
 mod api;
 mod body;
 mod primitive;
+mod routines;
 pub mod split;
+mod tables;
 mod test_class;
 
 use limbsmith_checker::ProvedField;
 use limbsmith_ir::WordSize;
-use limbsmith_ir::kernel::Table;
 
 use crate::comment::Block;
 use crate::common::{TERMS, primality};
-use crate::functions::{Functions, Role, table_rows};
+use crate::functions::{Functions, Role};
 use crate::name::{camel_case, pascal_case};
+use crate::routine::Callees;
 use crate::{Error, File, MARKER, Name, Options};
 
 /// The words that cannot be identifiers.
@@ -28,8 +30,8 @@ pub const KEYWORDS: &str = "abstract assert boolean break byte case catch char c
     synchronized this throw throws transient true try void volatile while";
 
 /// The classes that the generated code mentions, which the field's own class would hide.
-const CLASSES: &str = "Arrays AssertionError Element HexFormat IllegalArgumentException Loose Math String \
-    System";
+const CLASSES: &str = "Arrays AssertionError Element HexFormat IllegalArgumentException Long Loose Math \
+    NullPointerException String System";
 
 /// The paths of the class and of its test.
 pub fn file_names(name: &Name) -> Vec<String> {
@@ -52,23 +54,23 @@ pub fn field(field: &ProvedField, options: &Options) -> Result<Vec<File>, Error>
         Role::Operation | Role::Helper => camel_case(name) + "Kernel",
         Role::Table => name.to_ascii_uppercase(),
     })?;
-    let tables: String =
-        functions.tables().map(|(name, table)| table_field(name, table, layout.word)).collect();
-    let methods: String =
-        functions.iter().map(|function| body::print(&function.kernel, &functions)).collect();
-    let primitives = primitive::definitions(layout.word, &methods);
+    let tables: String = functions
+        .tables()
+        .map(|(name, table)| tables::words(name, &table.about, &table.words, layout.word))
+        .collect();
+    let callees = Callees { field, functions: &functions };
+    let mut methods: String =
+        functions.iter().map(|function| body::print(&function.kernel, callees)).collect();
+    for routine in field.routines() {
+        methods += &routines::print(callees, routine)?;
+    }
+    let primitives = primitive::definitions(layout.word, &methods) + &tables::parser(layout.word, &methods);
     let main = format!("{}{tables}{methods}{primitives}}}\n", api::print(field, &class, &functions)?);
 
     let opening = opening(field, options);
-    let texts = [main, test_class::print(layout, &class)]
+    let texts = [main, test_class::print(field, &class)]
         .map(|text| escape_unicode(&format!("{opening}\npackage {package};\n\n{text}")));
     Ok(file_names(&options.name).into_iter().zip(texts).map(|(name, text)| File { name, text }).collect())
-}
-
-fn table_field(name: &str, table: &Table, size: WordSize) -> String {
-    let rows = table_rows(table, size, "        ", if size == WordSize::Bits64 { "L" } else { "" });
-    let comment = api::javadoc(Block::default().text(&table.about), "    ");
-    format!("\n{comment}    private static final {}[] {name} = {{\n{rows}    }};\n", word_type(size))
 }
 
 fn class_name(name: &Name) -> String {
@@ -90,7 +92,7 @@ fn opening(field: &ProvedField, options: &Options) -> String {
         comment.text(remark);
     }
     comment
-        .text(&primality(field, |routine| routine.name().to_owned()))
+        .text(&primality(field, |routine| camel_case(routine.name())))
         .gap()
         .verbatim(&format!("Rebuild:  {}", options.command))
         .lines("//")

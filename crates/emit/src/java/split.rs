@@ -16,6 +16,9 @@ use crate::comment::Block;
 /// The most bytecode that a method may have, with the primitives that it inlines.
 pub const LIMIT: usize = 7900;
 
+/// What a method says before it calls its parts.
+pub const IN_PARTS: &str = "// In parts, because HotSpot compiles no method of more than 8,000 bytes.";
+
 /// The most bytecode that it takes to move a variable to or from the array.
 const TRANSFER_SIZE: usize = 12;
 
@@ -31,7 +34,7 @@ pub struct Statement {
 
 impl Statement {
     /// Its names, keywords and numbers.
-    fn tokens(&self) -> impl Iterator<Item = &str> {
+    pub fn tokens(&self) -> impl Iterator<Item = &str> {
         let separates = |character: char| !character.is_ascii_alphanumeric() && character != '_';
         let code = self.lines.iter().filter(|line| !line.trim_start().starts_with("//"));
         code.flat_map(move |line| line.split(separates)).filter(|token| !token.is_empty())
@@ -83,6 +86,11 @@ struct Part<'a> {
 impl Method<'_> {
     /// The method and its parts, each after an empty line.
     pub fn print(&self, statements: &[Statement]) -> String {
+        self.print_with_summary("A word-level program, printed step by step.", statements)
+    }
+
+    /// The same, with `summary` as the first sentence of the method's Javadoc.
+    pub fn print_with_summary(&self, summary: &str, statements: &[Statement]) -> String {
         let Self { name, word, .. } = *self;
         let (mut parts, slots) = self.divide(statements);
         let mut arrays = self.arrays.clone();
@@ -91,15 +99,12 @@ impl Method<'_> {
             arrays.iter().map(|(array, len)| format!("{word}[] {array} = new {word}[{len}];")).collect();
         if let [only] = &mut parts[..] {
             lines.append(&mut only.lines);
-            return self.definition(name, &self.params, self.returns, &lines);
+            return self.definition(name, summary, &self.params, self.returns, &lines);
         }
 
         let mut buffers = self.params.clone();
         buffers.extend(arrays.into_iter().map(|(array, _)| (format!("{word}[]"), array)));
-        lines.insert(
-            0,
-            "// In parts, because HotSpot compiles no method of more than 8,000 bytes.".to_owned(),
-        );
+        lines.insert(0, IN_PARTS.to_owned());
         let mut definitions = String::new();
         for (index, part) in parts.iter().enumerate() {
             let is_needed =
@@ -113,9 +118,10 @@ impl Method<'_> {
                 if returns { "return " } else { "" },
                 arguments.join(", ")
             ));
-            definitions += &self.definition(&part_name, &params, returns, &part.lines);
+            let summary = format!("A part of {{@link #{name}}}.");
+            definitions += &self.definition(&part_name, &summary, &params, returns, &part.lines);
         }
-        self.definition(name, &self.params, self.returns, &lines) + &definitions
+        self.definition(name, summary, &self.params, self.returns, &lines) + &definitions
     }
 
     /// Fills each part in turn. Also returns the length of the array that they need.
@@ -164,13 +170,16 @@ impl Method<'_> {
     }
 
     /// A method with Javadoc, which `-Xdoclint` wants even if it is private.
-    fn definition(&self, name: &str, params: &[(String, String)], returns: bool, lines: &[String]) -> String {
+    fn definition(
+        &self,
+        name: &str,
+        summary: &str,
+        params: &[(String, String)],
+        returns: bool,
+        lines: &[String],
+    ) -> String {
         let mut comment = Block::default();
-        if name == self.name {
-            comment.text("A word-level program, printed step by step.").gap();
-        } else {
-            comment.text(&format!("A part of {{@link #{}}}.", self.name)).gap();
-        }
+        comment.text(summary).gap();
         for (kind, param) in params {
             let role = match kind.as_str() {
                 _ if *param == self.saved => "the variables that pass between the parts",

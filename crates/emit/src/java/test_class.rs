@@ -1,11 +1,12 @@
 //! The class that tests a field on [`Vectors`].
 
-use limbsmith_ir::Layout;
+use limbsmith_checker::ProvedField;
 
 use crate::vectors::{Vectors, hex};
 
 /// The test of the field in `class`, from its imports on.
-pub fn print(layout: &Layout, class: &str) -> String {
+pub fn print(field: &ProvedField, class: &str) -> String {
+    let layout = field.layout();
     let Vectors { arithmetic, decodings, wide_decodings } = Vectors::new(layout);
     let arithmetic = arithmetic.into_iter().map(|case| {
         [case.a, case.b, case.sum, case.difference, case.product, case.negation, case.square, case.half]
@@ -16,7 +17,10 @@ pub fn print(layout: &Layout, class: &str) -> String {
         .map(|case| [hex(&case.input), hex(&case.value), u8::from(case.is_canonical).to_string()]);
     let wide_decodings = wide_decodings.iter().map(|case| [hex(&case.input), hex(&case.value)]);
     let if_loose = |text| if layout.loose_max.is_some() { text } else { "" };
+    let if_routines = |text| if field.routines().is_empty() { "" } else { text };
     include_str!("templates/test.java")
+        .replace("@routines_call@", if_routines("        testIdentities();\n"))
+        .replace("@routines_test@", if_routines(include_str!("templates/test_routines.java")))
         .replace("@loose_call@", if_loose("            testLoose(row);\n"))
         .replace("@loose_test@", if_loose(include_str!("templates/test_loose.java")))
         .replace("@arithmetic@", &rows(arithmetic))

@@ -1,13 +1,15 @@
 //! The public types, and each of their functions with its contract in the checker's words.
 
-use limbsmith_checker::{ProvedField, describe, describe_layout, describe_loose};
+use limbsmith_checker::{ProvedField, ProvedRoutine, describe, describe_layout, describe_loose};
 use limbsmith_ir::kernel::{Access, ParamKind};
+use limbsmith_ir::routine::Function;
 use limbsmith_ir::{ByteOrder, Operation};
 
 use crate::Error;
 use crate::comment::Block;
 use crate::functions::Functions;
 use crate::name::camel_case;
+use crate::routine::{fill_contracts, label};
 
 /// `Fe`, and `Loose` if the field has loose elements.
 pub fn print(field: &ProvedField, functions: &Functions) -> Result<String, Error> {
@@ -33,13 +35,14 @@ pub fn print(field: &ProvedField, functions: &Functions) -> Result<String, Error
 
     /// The length of an encoded element.
     pub const encoded_length = {bytes};
-{members}{conveniences}}};
+{members}{routines}{conveniences}}};
 ",
         comment = comment.lines("///"),
         limbs = layout.limbs.len(),
         prime = layout.prime,
         bytes = layout.byte_len(),
         members = api.members(&of_tight)?,
+        routines = routine_members(field)?,
         conveniences = include_str!("templates/conveniences.zig"),
     );
     if let Some(bounds) = describe_loose(layout)? {
@@ -50,6 +53,33 @@ pub fn print(field: &ProvedField, functions: &Functions) -> Result<String, Error
         text += &format!("pub const Loose = struct {{\n    limbs: [{limbs}]Word,\n{members}}};\n");
     }
     Ok(text)
+}
+
+/// The functions that call routines, if the field has any.
+fn routine_members(field: &ProvedField) -> Result<String, Error> {
+    if field.routines().is_empty() {
+        return Ok(String::new());
+    }
+    fill_contracts(field, include_str!("templates/routines.zig"), |routine| {
+        let description = routine.describe()?;
+        let mut comment = Block::default();
+        comment.text(&description.summary).gap();
+        comment.entry("- Requires: ", &description.requires).entry("- Ensures: ", &description.ensures);
+        if *routine.function() == Function::BatchInvert {
+            comment.entry("- Aliasing: ", &description.aliasing);
+        }
+        comment.entry("- Public: ", &description.public);
+        Ok(comment.entry("- Label: ", label(field, routine, false).trim_end_matches('.')).lines("    ///"))
+    })
+}
+
+/// The public functions that call `routine`, as a list.
+pub fn routine_member(routine: &ProvedRoutine) -> String {
+    match routine.function() {
+        Function::SquareTimes => "sqn".into(),
+        Function::Sqrt => "sqrtOrZero, sqrt".into(),
+        _ => camel_case(routine.name()),
+    }
 }
 
 /// What `std.crypto` would call an operation.

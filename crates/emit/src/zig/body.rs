@@ -13,6 +13,7 @@ use crate::common::{Identifiers, operator};
 use crate::functions::Functions;
 use crate::liveness::Liveness;
 use crate::masks::Masks;
+use crate::routine::Callees;
 
 /// Keywords, built-in names and the file's own declarations. Zig lets nothing shadow them.
 pub const RESERVED: &str = "addrspace align allowzero and anyframe anytype asm async await break callconv catch \
@@ -23,8 +24,8 @@ pub const RESERVED: &str = "addrspace align allowzero and anyframe anytype asm a
     std builtin barrier choose";
 
 /// The private function for `kernel`, after an empty line.
-pub fn print(kernel: &Kernel, functions: &Functions) -> String {
-    let live = Liveness::new(kernel);
+pub fn print(kernel: &Kernel, callees: Callees) -> String {
+    let (functions, live) = (callees.functions, Liveness::new(kernel));
     let names = functions.identifiers(kernel, RESERVED.split(' '), respell);
     let mut printer = Printer {
         kernel,
@@ -58,11 +59,18 @@ pub fn print(kernel: &Kernel, functions: &Functions) -> String {
     });
     let (params, result) =
         (params.collect::<Vec<_>>(), if kernel.result.is_some() { "Word" } else { "void" });
-    format!("\nfn {}({}) {result} {{\n{}}}\n", functions.name_of(kernel), params.join(", "), printer.text)
+    let about =
+        callees.summary(kernel).map(|summary| format!("/{}\n", comment::line(&summary))).unwrap_or_default();
+    format!(
+        "\n{about}fn {}({}) {result} {{\n{}}}\n",
+        functions.name_of(kernel),
+        params.join(", "),
+        printer.text
+    )
 }
 
 /// `name`, changed if it is that of an integer type, such as `u1`.
-fn respell(name: &str) -> String {
+pub fn respell(name: &str) -> String {
     match name.strip_prefix(['i', 'u']).filter(|digits| digits.parse::<u32>().is_ok()) {
         Some(digits) => format!("{}_{digits}", &name[..1]),
         None => name.to_owned(),

@@ -1,13 +1,14 @@
 //! Prints a field as one Zig file in the manner of `std.crypto`'s fields, with a file that tests it.
 //!
-//! Kernels are private functions on pointers, which is the form that was proved. The public functions take and
-//! return values, and give a kernel a fresh variable for its output, so no result location is written while an
-//! operand is still being read.
+//! Kernels and routines are private functions on pointers, which is the form that was proved. The public
+//! functions take and return values, and pass a fresh variable for the output, so no result location is written
+//! while an operand is still being read.
 //!
 //! Start at [`field`].
 
 mod api;
 pub mod body;
+mod routines;
 mod test_file;
 
 use limbsmith_checker::ProvedField;
@@ -16,6 +17,7 @@ use crate::comment::{self, Block};
 use crate::common::{TERMS, TESTED_LABEL, primality, source_label};
 use crate::functions::{Functions, Role, table_rows};
 use crate::name::camel_case;
+use crate::routine::Callees;
 use crate::{Error, File, MARKER, Name, Options};
 
 /// The names of the field's file and of its test.
@@ -40,10 +42,14 @@ pub fn field(field: &ProvedField, options: &Options) -> Result<Vec<File>, Error>
         let (about, rows) = (comment::line(&table.about), table_rows(table, layout.word, "    ", ""));
         main += &format!("\n/{about}\nconst {name} = [{}]Word{{\n{rows}}};\n", table.words.len());
     }
-    main.extend(functions.iter().map(|function| body::print(&function.kernel, &functions)));
+    let callees = Callees { field, functions: &functions };
+    main.extend(functions.iter().map(|function| body::print(&function.kernel, callees)));
+    for routine in field.routines() {
+        main += &routines::print(callees, routine)?;
+    }
     main += &format!("\n{}", include_str!("templates/primitives.zig"));
 
-    let test = format!("// {MARKER}\n\n{}", name.fill(&test_file::print(layout)));
+    let test = format!("// {MARKER}\n\n{}", name.fill(&test_file::print(field)));
     Ok(file_names(name).into_iter().zip([main, test]).map(|(name, text)| File { name, text }).collect())
 }
 
@@ -55,7 +61,7 @@ fn overview(field: &ProvedField, options: &Options) -> String {
         comment.text(remark);
     }
     comment
-        .text(&primality(field, |routine| routine.name().to_owned()))
+        .text(&primality(field, api::routine_member))
         .gap()
         .verbatim(&format!("Rebuild: {}", options.command))
         .gap();

@@ -1,11 +1,12 @@
 //! The file that tests a field on [`Vectors`].
 
-use limbsmith_ir::Layout;
+use limbsmith_checker::ProvedField;
 
 use crate::vectors::{Vectors, hex};
 
 /// The tests, with `@name@` for the field's name.
-pub fn print(layout: &Layout) -> String {
+pub fn print(field: &ProvedField) -> String {
+    let layout = field.layout();
     let Vectors { arithmetic, decodings, wide_decodings } = Vectors::new(layout);
     let arithmetic = arithmetic.iter().map(|case| {
         entry(&[
@@ -31,10 +32,12 @@ pub fn print(layout: &Layout) -> String {
         .iter()
         .map(|case| entry(&[("input", integer(&case.input)), ("value", integer(&case.value))]));
     let loose = if layout.loose_max.is_some() { include_str!("templates/test_loose.zig") } else { "" };
+    let routines = if field.routines().is_empty() { "" } else { include_str!("templates/test_routines.zig") };
     include_str!("templates/test.zig")
         .replace("@bits@", &(8 * layout.byte_len()).to_string())
         .replace("@wide_bits@", &(16 * layout.byte_len()).to_string())
         .replace("@loose@", loose)
+        .replace("@routines@", routines)
         .replace("@arithmetic@", &arithmetic.collect::<String>())
         .replace("@decodings@", &decodings.collect::<String>())
         .replace("@wide_decodings@", &wide_decodings.collect::<String>())

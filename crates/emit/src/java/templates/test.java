@@ -41,7 +41,7 @@ public final class @Class@Test {
         for (String[] row : WIDE_DECODINGS) {
             testWideDecoding(bytes(row[0]), row[1]);
         }
-        System.out.println("@Class@Test passed");
+@routines_call@        System.out.println("@Class@Test passed");
     }
 
     /** Tests 0 and 1. */
@@ -134,7 +134,7 @@ public final class @Class@Test {
         @Class@.fromBytesWideBe(big, reversed(input));
         expect("fromBytesWideBe", big, value);
     }
-
+@routines_test@
     /**
      * Decodes an integer below p.
      *
@@ -145,6 +145,18 @@ public final class @Class@Test {
         @Class@.Element out = new @Class@.Element();
         check(@Class@.fromBytes(out, bytes(hex)) == 1, "the answer of fromBytes for " + hex);
         return out;
+    }
+
+    /**
+     * Encodes an element.
+     *
+     * @param a the element
+     * @return digits, two for each byte
+     */
+    private static String encode(@Class@.Element a) {
+        byte[] encoded = new byte[@Class@.BYTES];
+        @Class@.toBytes(encoded, a);
+        return HexFormat.of().formatHex(encoded);
     }
 
     /**
@@ -179,9 +191,7 @@ public final class @Class@Test {
      * @param expected the encoding that it must have
      */
     private static void expect(String operation, @Class@.Element actual, String expected) {
-        byte[] encoded = new byte[@Class@.BYTES];
-        @Class@.toBytes(encoded, actual);
-        String hex = HexFormat.of().formatHex(encoded);
+        String hex = encode(actual);
         check(hex.equals(expected), operation + " gave " + hex + ", not " + expected);
     }
 

@@ -108,7 +108,7 @@ test "wide decoding" {
         }
     }
 }
-
+@routines@
 const Arithmetic = struct {
     a: Int,
     b: Int,
