@@ -31,6 +31,7 @@ FIELDS = sample(
         ("p256", "--word", "32"),
         ("3", "--word", "64"),
         ("p224", "--word", "64", *SIZE),
+        ("babybear", "--word", "32", "--functions", "basic"),
     ],
     [(prime, "--word", word) for prime in named_primes() for word in ("32", "64")] + small_fields(),
 )
@@ -50,10 +51,7 @@ class PipedField(blackbox.Field):
 
     def __init__(self, driver: "subprocess.Popen[str]", generated: Generated) -> None:
         self.driver = driver
-        self.p = generated.prime
-        self.limbs, self.word = generated.report["limbs"], generated.report["word"]
-        self.operations = {entry["operation"] for entry in generated.report["functions"]}
-        self.length = (self.p.bit_length() + 7) // 8
+        self.describe(generated)
 
     def call(self, name: str, *arguments: object) -> int:
         def encode(argument: object) -> str:
@@ -89,12 +87,22 @@ def test_the_generated_tests_notice_a_lost_carry(generate: Generate, tmp_path: P
     assert "--- FAIL: TestArithmetic" in attempt("go", "test", "./fp", cwd=tmp_path).stdout
 
 
+def test_the_generated_tests_notice_routines_that_stop_early(generate: Generate, tmp_path: Path) -> None:
+    module(generate, FIELDS[0], tmp_path)
+    routines = tmp_path / "fp/fp_routines.go"
+    routines.write_text(routines.read_text().replace("for i := 0;", "for i := 12;"))
+    failed = re.findall(r"--- FAIL: (\w+)", attempt("go", "test", "./fp", cwd=tmp_path).stdout)
+    assert set(failed) >= {"TestPowers", "TestInverses", "TestSymbols", "TestRoots"}
+
+
 @every_field
 def test_package_agrees_with_integers(generate: Generate, tmp_path: Path, field: tuple[str, ...]) -> None:
     generated = module(generate, field, tmp_path)
     shutil.copy(TESTS / "go/driver.go", tmp_path)
     if any(entry["operation"] == "carry" for entry in generated.report["functions"]):
         shutil.copy(TESTS / "go/loose.go", tmp_path)
+    if generated.report["routines"]:
+        shutil.copy(TESTS / "go/routines.go", tmp_path)
     run("go", "build", "-buildvcs=false", "-o", "driver", cwd=tmp_path)
     with subprocess.Popen(
         tmp_path / "driver", stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
@@ -102,24 +110,36 @@ def test_package_agrees_with_integers(generate: Generate, tmp_path: Path, field:
         blackbox.check(PipedField(driver, generated), steps=1000)
 
 
-@pytest.mark.parametrize("field", [field for field in FIELDS if "size" not in field], ids=" ".join)
-def test_unrolled_kernels_compile_without_branches_and_methods_are_inlined(
+@every_field
+def test_only_counters_decide_branches_and_methods_are_inlined(
     generate: Generate, tmp_path: Path, field: tuple[str, ...]
 ) -> None:
-    module(generate, field, tmp_path)
+    generated = module(generate, field, tmp_path)
     environment = os.environ | {"GOARCH": "amd64"}
     listing = attempt("go", "build", "-gcflags=-S -m", "./fp", cwd=tmp_path, env=environment).stderr
 
-    def jumps(file: str) -> list[str]:
-        """The conditional jumps in a file's code, but for checks of the stack's size and zeroing of arrays."""
-        code = "\n".join(re.findall(rf"/{file}:\d+\)\t(?!PCDATA|FUNCDATA|NOP)(.*)", listing))
+    def branching(file: str) -> set[str]:
+        """The lines of a file with a conditional jump, but for checks of the stack and zeroing of arrays."""
+        lines = (tmp_path / "fp" / file).read_text().splitlines()
+        code = "\n".join(re.findall(rf"/{file}:(\d+\)\t(?!PCDATA|FUNCDATA|NOP).*)", listing))
         assert "RET" in code
-        code = re.sub(r"(CMPQ\t(SP|R12), 16\(R14\)\nJLS|SUBQ\t\$\d+, R12\nJCS)\t\d+", "", code)
-        code = re.sub(r"(MOVUPS\tX15, .*\n)+ADDQ\t\$64, \w+\nDECL\t\w+\nJNE\t\d+", "", code)
-        return re.findall(r"^J(?!MP)\w+", code, re.MULTILINE)
+        code = re.sub(r"(CMPQ\t(SP|R12), 16\(R14\)\n.*JLS|SUBQ\t\$\d+, R12\n.*JCS)\t\d+", "", code)
+        code = re.sub(r"MOVUPS\tX15, .*\n.*ADDQ\t\$64, \w+\n.*DECL\t\w+\n.*JNE\t\d+", "", code)
+        return {lines[int(number) - 1].strip() for number in re.findall(r"(\d+)\)\tJ(?!MP)", code)}
 
-    assert jumps("fp_kernels.go") == []
-    assert jumps("fp.go"), "SetBytes branches, so the search must find that"
+    loop = r"for ([ijk]) := 0; \1 < (\d+|count); \1\+\+ \{"
+    assert [line for line in branching("fp_kernels.go") if not re.fullmatch(loop, line)] == []
+    if "size" not in field:
+        # Only the kernels of routines, which come after those of the methods, have loops.
+        kernels = (tmp_path / "fp/fp_kernels.go").read_text()
+        assert "\tfor " not in kernels.partition("\n\n// out = the little-endian integer")[0]
+    if generated.report["routines"]:
+        # An index into a batch is checked against its length.
+        public = rf"{loop}|.*\b(elements|scratch)\[(i|count-1-i)\].*"
+        assert [line for line in branching("fp_routines.go") if not re.fullmatch(public, line)] == []
+    assert any("!= 1 {" in line for line in branching("fp.go")), (
+        "SetBytes branches, so the search must find that"
+    )
     # A product costs one call at most: the method is inlined, or a short kernel is inlined into it.
     assert "can inline (*Element).Multiply\n" in listing or "can inline mul\n" in listing
 
@@ -127,7 +147,9 @@ def test_unrolled_kernels_compile_without_branches_and_methods_are_inlined(
 @pytest.mark.parametrize(("name", "package"), [("P256_test", "p256test"), ("fp_windows", "fpwindows")])
 def test_a_name_cannot_become_a_build_constraint(generate: Generate, name: str, package: str) -> None:
     files = sorted(generate("3", "--lang", "go", name=name).folder.iterdir())
-    assert [file.name for file in files] == [f"{package}.go", f"{package}_kernels.go", f"{package}_test.go"]
+    assert [file.name for file in files] == [
+        f"{package}{suffix}.go" for suffix in ["", "_kernels", "_routines", "_test"]
+    ]
     assert all(f"\npackage {package}\n" in file.read_text() for file in files)
 
 

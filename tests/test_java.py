@@ -1,5 +1,6 @@
 """Generated Java: strict builds, the size of methods, its own tests, and agreement with Python's integers."""
 
+import itertools
 import random
 import re
 from collections.abc import Iterator
@@ -8,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from blackbox import ARITHMETIC, boundary_values
+from blackbox import ARITHMETIC, boundary_values, kronecker, least_non_square
 from support import FULL, LIMBSMITH, SIZE, TESTS, Generate, attempt, named_primes, run, sample, small_fields
 
 JAVAC = ["javac", "-J-XX:TieredStopAtLevel=1", "--release", "17", "-Xlint:all", "-Werror"]
@@ -25,9 +26,13 @@ USUAL: list[tuple[str, ...]] = [
     ("p384", "--word", "64"),
     ("poly1305", "--word", "32", "--repr", "unsaturated"),
     ("p224", "--word", "64", *SIZE),
+    ("stark252", "--word", "32"),
+    ("mlkem", "--word", "64", "--functions", "basic"),
 ]
 MORE: list[tuple[str, ...]] = [
-    ("2^1024 - 105", "--word", word, "--repr", "montgomery") for word in ["32", "64"]
+    (prime, "--word", word, "--repr", "montgomery")
+    for prime in ["2^1024 - 105", "33835 * 2^1008 + 1"]
+    for word in ["32", "64"]
 ]
 if FULL:
     MORE += [(prime, "--word", word) for prime in named_primes() for word in ["32", "64"]]
@@ -50,7 +55,8 @@ class Built:
         generated = generate(*case, "--lang", "java")
         sources = [*sorted(generated.folder.glob("fp/*.java")), TESTS / "java/Driver.java"]
         run(*JAVAC, *DOCLINT, "-d", classes, *sources)
-        return cls(classes, generated.prime, {entry["operation"] for entry in generated.report["functions"]})
+        operations = {entry["operation"] for entry in generated.report["functions"]}
+        return cls(classes, generated.prime, operations | set(generated.report["routines"]))
 
     @property
     def length(self) -> int:
@@ -126,6 +132,43 @@ def loose_operations(field: Built, values: list[int], rng: random.Random) -> Ite
         yield from [("squareLoose x right", "null"), field.expect("x", right * right)]
 
 
+def powers_and_symbols(field: Built, values: list[int], rng: random.Random) -> Iterator[Exchange]:
+    p, limit = field.p, 256**field.length
+    integers = [0, 1, 2, limit // 2, limit - 1, *(rng.randrange(limit) for _ in range(5))]
+    encoded = {integer: integer.to_bytes(field.length, "little").hex() for integer in integers}
+    for x in [0, 1, p - 1, *rng.choices(values, k=20)]:
+        symbol, exponent, count = kronecker(x, p), rng.choice(integers), rng.randrange(5)
+        yield from [field.load("x", x), ("isOdd x", str(x % 2))]
+        yield from [("legendre x", str(symbol)), ("isSquare x", str(int(symbol >= 0)))]
+        for call, answer, power in [
+            ("invert {} x", "null", p - 2),
+            (f"pow {{}} x {encoded[exponent]}", f"null {encoded[exponent]}", exponent),
+            (f"squareN {{}} x {count}", "null", 2**count),
+        ]:
+            out = rng.choice("xy")
+            yield from [field.load("x", x), (call.format(out), answer), field.expect(out, pow(x, power, p))]
+    for a, b in itertools.product(integers, repeat=2):
+        yield f"kronecker {encoded[a]} {encoded[b]}", f"{kronecker(a, b)} {encoded[b]}"
+    for names in ["", "u", "x", "uvwx", "uvuxxu"]:
+        held = {name: rng.choice(values) for name in "uvw"} | {"x": 0}
+        yield from (field.load(name, value) for name, value in held.items())
+        yield f"batchInvert [{names}]", "null"
+        yield from (field.expect(name, pow(x, p - 2, p) if name in names else x) for name, x in held.items())
+
+
+def roots(field: Built, values: list[int], rng: random.Random) -> Iterator[Exchange]:
+    """Every element is a square or z times one, so the operands are made from their roots."""
+    p, z = field.p, least_non_square(field.p)
+    for root, factor in itertools.product([0, 1, *rng.choices(values, k=10)], [1, z]):
+        x, y, out = root * root * factor % p, rng.choice([0, *rng.choices(values, k=5)]), rng.choice("uvwz")
+        is_square, even = factor == 1 or root == 0, -root if root % 2 else root
+        yield from [field.load("u", x), (f"sqrt {out} u", str(int(is_square)))]
+        yield field.expect(out, even if is_square else 0)
+        yield from [field.load("u", x * y % p), field.load("v", y), field.load("z", z)]
+        yield from [(f"sqrtRatio {out} u v z", str(int(is_square or y == 0))), (f"square w {out}", "null")]
+        yield field.expect("w", 0 if y == 0 else x * factor)
+
+
 @pytest.mark.parametrize("case", CASES, ids=" ".join)
 def test_field(generate: Generate, case: tuple[str, ...], tmp_path: Path) -> None:
     field = Built.compile(generate, case, tmp_path)
@@ -134,18 +177,25 @@ def test_field(generate: Generate, case: tuple[str, ...], tmp_path: Path) -> Non
     # The last instruction of a method is a return, of one byte.
     listing = run("javap", "-c", "-p", tmp_path / "fp/Fp.class")
     assert max(int(offset) for offset in re.findall(r"^ +(\d+): ", listing, re.MULTILINE)) < HUGE_METHOD_LIMIT
-    kernels = [method for method in listing.split("\n\n") if "Kernel" in method.splitlines()[0]]
-    assert kernels
-    # The only branches are the test of a loop's counter against a constant, and the jump back to it.
-    counted = r"iload.*\n +\d+: (iconst_|bipush|sipush).*\n +\d+: if_icmpge|iinc.*\n +\d+: goto"
-    code = [re.sub(counted, "", kernel) if "size" in case else kernel for kernel in kernels]
-    assert not [kernel for kernel in code if re.search(r"\d: (if|goto|\w+switch)", kernel)]
+    methods = {method.partition("(")[0].split()[-1]: method for method in listing.split("\n\n")}
+    proved = {name: method for name, method in methods.items() if re.search("Kernel|Routine", name)}
+    assert ("mulKernel" in proved, "sqrtRoutine" in proved) == (True, "sqrt" in field.operations)
+    # The only branches are the test of a loop's counter against a constant or the public count, and the jump
+    # back to it. The kernels of basic operations have no loops unless the field is meant to be small.
+    for name, method in proved.items():
+        bound = "iload_2" if name in ["squareNRoutine", "batchInvertRoutine"] else "iconst_|bipush|sipush"
+        counted = rf"iload.*\n +\d+: ({bound}).*\n +\d+: if_icmpge|iinc.*\n +\d+: goto"
+        is_unrolled = "size" not in case and "Kernel" in name and name.partition("Kernel")[0] in methods
+        code = method if is_unrolled else re.sub(counted, "", method)
+        assert not re.search(r"\d: (if|goto|\w+switch)", code), name
 
     rng = random.Random(field.p)
     values = boundary_values(field.p, rng)
     exchanges = [*encodings(field, values, rng), *chains(field, values, rng)]
     if "carry" in field.operations:
         exchanges += loose_operations(field, values, rng)
+    if "sqrt" in field.operations:
+        exchanges += [*powers_and_symbols(field, values, rng), *roots(field, values, rng)]
     field.check(exchanges)
 
 
@@ -163,13 +213,28 @@ def test_array_of_wrong_length_is_refused_before_anything_is_written(bls12_381: 
     exchanges = [("one x", "null")]
     for encoded in ["a5" * 47, "a5" * 49, "a5" * 97]:
         calls = [f"fromBytes x {encoded}", f"fromBytesWideBe x {encoded}", f"toBytes {encoded} x"]
+        calls += [f"pow x y {encoded}", f"kronecker {'a5' * 48} {encoded}", f"kronecker {encoded} {encoded}"]
         exchanges += [(call, f"IllegalArgumentException {encoded}") for call in calls]
     bls12_381.check([*exchanges, bls12_381.expect("x", 1)])
 
 
-def test_generated_test_notices_a_signed_shift(generate: Generate, tmp_path: Path) -> None:
+def test_negative_count_and_null_entry_are_refused_before_anything_is_written(bls12_381: Built) -> None:
+    refusals = [("squareN x y -1", "IllegalArgumentException"), ("batchInvert [x?]", "NullPointerException")]
+    bls12_381.check([bls12_381.load("x", 2), *refusals, bls12_381.expect("x", 2)])
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong"),
+    [
+        ("~sum)) >>> 63", "~sum)) >> 63"),
+        ("parseUnsignedLong(words[i], 16)", "parseUnsignedLong(words[0], 16)"),
+    ],
+)
+def test_generated_test_notices_a_signed_shift_or_a_wrong_table(
+    generate: Generate, tmp_path: Path, right: str, wrong: str
+) -> None:
     for source in generate("goldilocks", "--word", "64", "--lang", "java").folder.glob("fp/*.java"):
-        (tmp_path / source.name).write_text(source.read_text().replace("~sum)) >>> 63", "~sum)) >> 63"))
+        (tmp_path / source.name).write_text(source.read_text().replace(right, wrong))
     run(*JAVAC, "-d", tmp_path, *tmp_path.glob("*.java"))
     assert "AssertionError" in attempt("java", "-cp", tmp_path, "fp.FpTest").stderr
 

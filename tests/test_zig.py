@@ -39,6 +39,7 @@ USUAL: tuple[Case, ...] = (
     ("2^127 - 1", "--word", "32", "--repr", "saturated"),
     ("p224", "--word", "64", *SIZE),
 )
+BASIC: Case = ("mlkem", "--word", "32", "--functions", "basic")
 NAMED: list[Case] = (
     [(prime, "--word", word) for prime in named_primes() for word in ["32", "64"]] + small_fields()
     if FULL
@@ -63,7 +64,8 @@ class ZigField(Field):
         self.prefix = prefix
 
     def call(self, name: str, *arguments: object) -> int:
-        return int(getattr(self.library, f"{self.prefix}_{name}")(*arguments))
+        setattr(self.library, f"fp_{name}", getattr(self.library, f"{self.prefix}_{name}"))
+        return super().call(name, *arguments)
 
 
 def check_outputs_as_inputs(field: Field) -> None:
@@ -109,7 +111,7 @@ def check_loose_in_place(field: Field, x: int, y: int) -> None:
 
 def memcheck(header: Generated, prefix: str, library: Path, *flags: str) -> int:
     """The exit status of `taint.c` on the field with this prefix. `header` is the same field in C."""
-    names = [entry["operation"] for entry in header.report["functions"]]
+    names = [entry["operation"] for entry in header.report["functions"]] + header.report["routines"]
     renames = [f"-Dfp_{name}={prefix}_{name}" for name in names]
     program = library.with_name("taint")
     run("gcc", f"-I{header.folder}", *renames, *flags, TESTS / "c/taint.c", library, "-o", program)
@@ -118,7 +120,9 @@ def memcheck(header: Generated, prefix: str, library: Path, *flags: str) -> int:
 
 @pytest.mark.parametrize(
     ("batch", "mode"),
-    sample([(USUAL, "Debug")], [(USUAL, "ReleaseFast"), *((batch, "Debug") for batch in BATCHES)]),
+    sample(
+        [((*USUAL, BASIC), "Debug")], [(USUAL, "ReleaseFast"), *((batch, "Debug") for batch in BATCHES[1:])]
+    ),
 )
 def test_format_and_generated_tests(
     generate: Generate, batch: tuple[Case, ...], mode: str, tmp_path: Path

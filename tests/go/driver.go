@@ -1,6 +1,6 @@
 // Driver gives a generated package the interface of a generated C field, through a pipe.
 //
-// A request is a function's name and its arguments, each as "address:bytes"; a condition is one byte.
+// A request is a function's name and its arguments, each as "address:bytes"; a condition or count is one byte.
 // Arguments with one address are one object. The answer is the result and each argument.
 package main
 
@@ -19,7 +19,7 @@ type arguments [][]byte
 
 func (a arguments) element(i int) *fp.Element     { return (*fp.Element)(unsafe.Pointer(&a[i][0])) }
 func (a arguments) encoding(i int) *[fp.Size]byte { return (*[fp.Size]byte)(a[i]) }
-func (a arguments) condition(i int) int           { return int(a[i][0]) }
+func (a arguments) number(i int) int              { return int(a[i][0]) }
 
 var result int
 
@@ -40,8 +40,8 @@ var functions = map[string]func(a arguments){
 	"half":               func(a arguments) { a.element(0).Halve(a.element(1)) },
 	"equal":              func(a arguments) { result = a.element(0).Equal(a.element(1)) },
 	"is_zero":            func(a arguments) { result = a.element(0).IsZero() },
-	"select":             func(a arguments) { a.element(0).Select(a.element(2), a.element(3), a.condition(1)) },
-	"swap":               func(a arguments) { a.element(1).Swap(a.element(2), a.condition(0)) },
+	"select":             func(a arguments) { a.element(0).Select(a.element(2), a.element(3), a.number(1)) },
+	"swap":               func(a arguments) { a.element(1).Swap(a.element(2), a.number(0)) },
 }
 
 func main() {

@@ -1,5 +1,6 @@
 import java.io.BufferedReader;
 import java.io.InputStreamReader;
+import java.lang.reflect.Array;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.util.Arrays;
@@ -10,8 +11,9 @@ import java.util.Map;
 /**
  * Calls the methods of the field whose class is named by the argument, one for each line of input.
  *
- * <p>A line is a method's name and its arguments: a number, bytes in hexadecimal, or the name of an element that
- * is made on first use. A line of output has what the method returned or threw, and its byte array afterwards.
+ * <p>A line is a method's name and its arguments: a number, bytes in hexadecimal, the name of an element that is
+ * made on first use, or an array of elements as {@code [xyx]}, with one letter for each name. A line of output has
+ * what the method returned or threw, and its last byte array afterwards.
  */
 final class Driver {
     /** There are no instances. */
@@ -40,6 +42,12 @@ final class Driver {
                 } else if (type == byte[].class) {
                     bytes = HexFormat.of().parseHex(words[i + 1]);
                     arguments[i] = bytes;
+                } else if (type.isArray()) {
+                    String names = words[i + 1].substring(1, words[i + 1].length() - 1);
+                    arguments[i] = Array.newInstance(type.getComponentType(), names.length());
+                    for (int j = 0; j < names.length(); j++) {
+                        Array.set(arguments[i], j, elements.get(names.substring(j, j + 1)));
+                    }
                 } else {
                     elements.putIfAbsent(words[i + 1], type.getConstructor().newInstance());
                     arguments[i] = elements.get(words[i + 1]);

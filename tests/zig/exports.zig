@@ -12,6 +12,10 @@ pub fn all(comptime field: type, comptime prefix: []const u8) void {
         @export(&@field(Encodings(field.Fe, .little), name), .{ .name = prefix ++ "_" ++ name });
         @export(&@field(Encodings(field.Fe, .big), name), .{ .name = prefix ++ "_" ++ name ++ "_be" });
     }
+    if (@hasDecl(field.Fe, "invert")) {
+        const names = .{ "is_odd", "square_n", "pow", "invert", "batch_invert", "is_square", "legendre", "kronecker", "sqrt", "sqrt_ratio" };
+        for (names) |name| @export(&@field(Routines(field.Fe), name), .{ .name = prefix ++ "_" ++ name });
+    }
     if (!@hasDecl(field, "Loose")) return;
     for (.{ "relax", "add_loose", "sub_loose", "neg_loose", "carry", "mul_loose", "square_loose" }) |name| {
         @export(&@field(Delayed(field.Fe, field.Loose), name), .{ .name = prefix ++ "_" ++ name });
@@ -70,6 +74,44 @@ fn Encodings(comptime Fe: type, comptime endian: std.lang.Endian) type {
         }
         fn to_bytes(out: *[Fe.encoded_length]u8, a: *const Fe) callconv(.c) void {
             out.* = a.toBytes(endian);
+        }
+    };
+}
+
+fn Routines(comptime Fe: type) type {
+    const Bytes = [Fe.encoded_length]u8;
+    return struct {
+        fn is_odd(a: *const Fe) callconv(.c) c_int {
+            return @intFromBool(a.isOdd());
+        }
+        fn square_n(out: *Fe, a: *const Fe, count: usize) callconv(.c) void {
+            out.* = a.sqn(count);
+        }
+        fn pow(out: *Fe, a: *const Fe, exponent: *const Bytes) callconv(.c) void {
+            out.* = a.pow(exponent.*);
+        }
+        fn invert(out: *Fe, a: *const Fe) callconv(.c) void {
+            out.* = a.invert();
+        }
+        fn batch_invert(elements: [*]Fe, scratch: [*]Fe, count: usize) callconv(.c) void {
+            Fe.batchInvert(elements[0..count], scratch[0..count]) catch @trap();
+        }
+        fn is_square(a: *const Fe) callconv(.c) c_int {
+            return @intFromBool(a.isSquare());
+        }
+        fn legendre(a: *const Fe) callconv(.c) c_int {
+            return a.legendre();
+        }
+        fn kronecker(a: *const Bytes, b: *const Bytes) callconv(.c) c_int {
+            return Fe.kronecker(a.*, b.*);
+        }
+        fn sqrt(out: *Fe, a: *const Fe) callconv(.c) c_int {
+            out.*, const answer = a.sqrtOrZero();
+            return @intFromBool(answer);
+        }
+        fn sqrt_ratio(out: *Fe, u: *const Fe, v: *const Fe, z: *const Fe) callconv(.c) c_int {
+            out.*, const answer = Fe.sqrtRatio(u.*, v.*, z.*);
+            return @intFromBool(answer);
         }
     };
 }

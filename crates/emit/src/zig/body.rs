@@ -148,8 +148,11 @@ impl Printer<'_> {
             }
             Op::Repeat { count, ref body } => return self.repeat(count, body),
             Op::Declare { dst, value } => {
+                // Zig refuses a `var` that nothing changes.
+                let changes = |op: &&Op| matches!(**op, Op::Assign { dst: target, .. } if target == dst);
+                let keyword = if self.kernel.steps().iter().any(changes) { "var" } else { "const" };
                 return self.line(format!(
-                    "var {}: Word = {};",
+                    "{keyword} {}: Word = {};",
                     self.argument(dst.into()),
                     self.copy(dst, value)
                 ));
