@@ -20,8 +20,11 @@ use crate::{Error, comment};
 const RESERVED: [&str; 4] = ["LIMBS", "apart", "weighted_sum", "new"];
 
 pub fn print(field: &ProvedField, has_assembly: bool) -> Result<String, Error> {
+    let (native, copy) =
+        if has_assembly { ("native, ", include_str!("templates/copy_by_words.rs")) } else { ("", "") };
     let mut text = include_str!("templates/routines.rs")
-        .replace("@native@", if has_assembly { "native, " } else { "" })
+        .replace("@native@", native)
+        .replace("@copy_by_words@\n", copy)
         .replace("@word@", &format!("u{}", field.layout().word.bits()));
     for routine in field.routines() {
         text += &format!("\n{}", definition(field, routine)?);

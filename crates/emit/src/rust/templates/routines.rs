@@ -14,6 +14,7 @@ type Limbs = [@word@; LIMBS];
 fn apart(call: impl FnOnce(&mut Limbs)) -> Limbs {
     let mut new = [0; LIMBS];
     call(&mut new);
+@copy_by_words@
     new
 }
 
