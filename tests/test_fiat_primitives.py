@@ -249,3 +249,17 @@ def test_compilers_add_no_branch(compiler: str, line: str, word: int, flags: str
             ]
         run(compiler, *options, source, cwd=tmp_path)
         assert branches(tmp_path / "a.o") == []
+
+
+@pytest.mark.parametrize("flags", ["", "--no-wide-int"])
+@pytest.mark.parametrize(
+    "line", [f"{W} a 32 '2^127 - 1' selectznz opp add", f"{U} a 32 5 '2^130 - 5' to_bytes"]
+)
+def test_clang_adds_no_branch_where_there_is_no_conditional_move(
+    line: str, flags: str, tmp_path: Path
+) -> None:
+    (tmp_path / "a.c").write_text(Command(f"{line} {flags}").generate(tmp_path))
+    target = ["--target=thumbv6m-none-eabi", "-ffreestanding"]
+    listing = run("clang", "-O2", *target, "-S", "a.c", "-o-", cwd=tmp_path)
+    assert "fiat_a_cmovznz_u32:" in listing
+    assert re.findall(r"\sb(?:eq|ne|hs|lo|hi|ls|mi|pl|ge|lt|gt|le)\s", listing) == []

@@ -214,6 +214,12 @@ def test_check_guards_every_field_and_writes_nothing(tmp_path: Path) -> None:
         (SEVEN + "[[field]]\nprime = 11\nname = 'FP'", 6, "line 3", "another case"),
         (SEVEN + "[[field]]\nprime = 11\noutput = 'a/..'", 6, "two fields", "`output`"),
         (SEVEN + "[[field]]\nprime = 11\noutput = 'fp.h'", 6, "two fields", "`output`"),
+        (
+            SEVEN + "lang = 'go'\n[[field]]\nprime = 11\nname = 'fq'\nlang = 'go'",
+            8,
+            "two Go packages",
+            "`output`",
+        ),
     ],
 )
 def test_a_mistake_is_shown_with_its_line_and_a_suggestion(

@@ -73,6 +73,14 @@ pub fn contract(style: &Style, name: &str, layout: &Layout, operation: &Operatio
     ] {
         entry(style, &mut comment, heading, text);
     }
+    if style.language == Language::Java && matches!(operation, Operation::Nonzero | Operation::Divstep) {
+        entry(
+            style,
+            &mut comment,
+            "Timing:",
+            "the output of one word is boxed, in a time that depends on its value",
+        );
+    }
     Ok(comment)
 }
 

@@ -146,7 +146,8 @@ impl<'a> Lowering<'a> {
                 }
             }
             Op::Condition { dst, param } => {
-                self.define_bit(dst, self.builder.condition(params[param].read(0)))
+                let condition = self.builder.condition(params[param].read(0));
+                self.define_bit(dst, condition)
             }
             Op::Add { sum, carry, a, b, carry_in } => {
                 self.carrying(Operator::Add, (sum, carry), [a, b], carry_in)

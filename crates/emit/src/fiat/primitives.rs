@@ -77,7 +77,8 @@ fn define(style: &Style, primitive: Primitive, width: Width, mut scope: Scope) -
     match primitive {
         Primitive::Mulx => builder.multiply(both, [input(0), input(1)], Vec::new()),
         Primitive::Cmovznz => {
-            let bit = builder.define(&bit, builder.condition(input(0)));
+            let condition = builder.condition(input(0));
+            let bit = builder.define(&bit, condition);
             builder.select(&low, &bit, [input(1), input(2)]);
         }
         _ if width == style.word => {

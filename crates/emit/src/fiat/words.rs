@@ -124,6 +124,8 @@ impl<'a> Builder<'a> {
                     Operator::Add => (a.clone() & b.clone()) | ((a | b) & !word),
                     _ => (!a.clone() & b.clone()) | ((!a | b) & word),
                 };
+                // Clang would take this for a comparison, which is a branch on some processors.
+                let top = if language == Language::C { self.hidden(top) } else { top };
                 Some(self.define(flag, top >> u64::from(width - 1)))
             }
         }
@@ -254,11 +256,11 @@ impl<'a> Builder<'a> {
     }
 
     /// The bit, in a word, that a condition parameter stands for.
-    pub fn condition(&self, param: Expr) -> Expr {
+    pub fn condition(&mut self, param: Expr) -> Expr {
         let word = param.cast(self.style.word);
         // Callers in C rely on fiat-crypto's taking any value but 0 as 1.
         if self.style.language == Language::C && !self.style.options.cmovznz_by_mul {
-            return (word.clone() | (self.constant(0) - word)) >> u64::from(self.style.word - 1);
+            return self.hidden(word.clone() | (self.constant(0) - word)) >> u64::from(self.style.word - 1);
         }
         word & 1
     }

@@ -9,7 +9,7 @@ mod source;
 use std::path::{Component, Path, PathBuf};
 
 use crate::field::{self, Draft};
-use crate::{Destination, Error, ErrorKind, Output, parallel};
+use crate::{Destination, Error, ErrorKind, Language, Output, parallel};
 use format::Entry;
 use source::Source;
 
@@ -27,6 +27,7 @@ impl Project {
         let entries = format::entries(&source)?;
         let project = Self { source, entries };
         project.refuse_shared_files()?;
+        project.refuse_shared_packages()?;
         Ok(project)
     }
 
@@ -66,6 +67,24 @@ impl Project {
                     return Err(self.source.locate(error, entry.place(&["name", "output"])));
                 }
                 taken.push((own, entry));
+            }
+        }
+        Ok(())
+    }
+
+    /// In Go a folder is one package.
+    fn refuse_shared_packages(&self) -> Result<(), Error> {
+        let packages: Vec<&Entry> =
+            self.entries.iter().filter(|entry| entry.options.language == Language::Go).collect();
+        for (index, entry) in packages.iter().enumerate() {
+            if let Some(first) =
+                packages[..index].iter().find(|other| identity(&other.folder) == identity(&entry.folder))
+            {
+                let line = self.source.line_number(first.place(&[]).start);
+                let error = Error::input("two Go packages would share a folder".to_owned())
+                    .note(format!("the other has its prime on line {line}"))
+                    .help("give one of them another `output`");
+                return Err(self.source.locate(error, entry.place(&["output", "lang"])));
             }
         }
         Ok(())
