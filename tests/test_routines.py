@@ -62,7 +62,8 @@ def test_symbols_agree_with_gmp(generate: Generate, tmp_path: Path, field: tuple
     def number() -> int:
         """Often short, or with many factors of two, or with a factor that another shares."""
         whole = rng.getrandbits(rng.choice([bits, bits, rng.randrange(bits) + 1]))
-        return rng.choice([whole, whole | 1, whole << rng.randrange(bits), whole - whole % 15]) % 2**bits
+        forms = [whole, whole | 1, whole << rng.randrange(bits), whole - whole % 15]
+        return rng.choice(forms) % (1 << bits)
 
     for _ in range(100_000):
         a, b = number(), number()
@@ -95,13 +96,15 @@ def test_basic_fields_leave_the_routines_out(generate: Generate, tmp_path: Path)
 
 def test_the_header_says_whether_the_prime_is_proved(generate: Generate) -> None:
     def words(prime: str) -> str:
-        return " ".join((generate(prime).folder / "fp.h").read_text().replace("\n *", " ").split())
+        return " ".join(
+            (generate(prime, "--word", "32").folder / "fp.h").read_text().replace("\n *", " ").split()
+        )
 
     assert generate("p256").report["primality"] == "proved"
     assert "That p is prime is proved" in words("p256")
     assert "if p is prime" not in words("p256")
 
-    assert generate("3^646 + 314").report["primality"] == "tested"
+    assert generate("3^646 + 314", "--word", "32").report["primality"] == "tested"
     resting = "fp_invert, fp_batch_invert, fp_is_square, fp_legendre, fp_sqrt, fp_sqrt_ratio."
     assert f"(Baillie-PSW), not proved. These functions rest on it: {resting}" in words("3^646 + 314")
     assert words("3^646 + 314").count("Label: source, if p is prime") == 6

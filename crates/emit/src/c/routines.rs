@@ -39,10 +39,9 @@ pub fn definition(field: &Field, routine: &ProvedRoutine) -> Result<String, crat
     if !text.ends_with("{\n") {
         text += "\n";
     }
-    let mut statements = Statements(field, Vec::new());
-    let body = frame.body(&mut statements, 1);
+    let body = frame.body(&mut Statements(field), 1);
     // The power 0 of an element does not read it.
-    let unread = frame.params().filter(|param| !statements.1.contains(&param.var));
+    let unread = frame.params().filter(|param| !frame.mentions(param));
     text.extend(unread.map(|param| format!("    (void){};\n", param.name)).chain([body]));
     text.extend(frame.result(str::to_owned).map(|result| format!("    return {result};\n")));
     Ok(text + "}\n")
@@ -86,8 +85,7 @@ fn initialiser(field: &Field, table: &Table) -> String {
     }
 }
 
-/// It notes the variables that are passed or copied.
-struct Statements<'a>(&'a Field<'a>, Vec<Var>);
+struct Statements<'a>(&'a Field<'a>);
 
 /// Whether the argument is a parameter that points at one element.
 fn is_pointer(argument: &Argument) -> bool {
@@ -96,7 +94,6 @@ fn is_pointer(argument: &Argument) -> bool {
 
 impl Syntax for Statements<'_> {
     fn call(&mut self, callee: &Callee, args: &[Argument], result: Option<&Argument>) -> String {
-        self.1.extend(args.iter().map(|argument| argument.variable.var.clone()));
         let pass = |argument: &Argument| match argument.variable.shape {
             Shape::Element if !is_pointer(argument) => format!("&{}", argument.text()),
             _ => argument.text(),
@@ -110,7 +107,6 @@ impl Syntax for Statements<'_> {
     }
 
     fn copy(&mut self, dst: &Argument, src: &Argument) -> String {
-        self.1.extend([dst, src].map(|argument| argument.variable.var.clone()));
         let object = |argument: &Argument| {
             format!("{}{}", if is_pointer(argument) { "*" } else { "" }, argument.text())
         };

@@ -81,29 +81,16 @@ pub fn signed_residue(builder: &mut Builder, layout: &Layout, words: usize) {
 }
 
 pub fn is_minus(builder: &mut Builder, words: usize) -> Bit {
-    let ([f, t], raised) = (parameters(), builder.local("raised", words));
-    builder.comment("f + 2 is below 4 if f is 1 or -1");
-    let mut with_word = |sign, name, from, small| {
-        let addend = builder.mutable_word(name, Operand::Const(small));
-        let flag = builder.mutable_bit("flag");
-        builder.repeat(words, |builder, i| {
-            let (word, other) = (builder.load(from, i), Operand::Word(addend));
-            let (result, next) = match sign {
-                Sign::Plus => builder.add("sum", word, other, Some(flag)),
-                Sign::Minus => builder.sub("difference", word, other, Some(flag)),
-            };
-            builder.store(raised, i, result);
-            builder.assign(flag, next.map_or(ZERO, Operand::Bit));
-            builder.assign(addend, ZERO);
-        });
-        flag
-    };
-    with_word(Sign::Plus, "two", f, 2);
-    let is_unit = with_word(Sign::Minus, "four", raised, 4);
+    let [f, t] = parameters();
+    builder.comment("An odd f is 1 if subtracting 2 borrows, and -1 if adding 2 carries");
+    let two = builder.local("two", words);
+    clear(builder, Slice::new(two, words));
+    builder.store(two, 0, Operand::Const(2));
+    let ends = [Sign::Minus, Sign::Plus].map(|sign| chain(builder, sign, None, words, loops::pair(f, two)));
     let tally = builder.load(t, 0);
-    let is_odd = builder.low_bit("is_odd", tally);
-    let both = builder.select("both", is_odd, Operand::Bit(is_unit), ZERO);
-    builder.low_bit("is_minus", both)
+    let answer =
+        ends.into_iter().fold(ZERO, |other, is_unit| builder.select("answer", is_unit, tally, other));
+    builder.low_bit("is_minus", answer)
 }
 
 pub fn strip_two(builder: &mut Builder, words: usize) {
