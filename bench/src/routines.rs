@@ -66,8 +66,8 @@ macro_rules! rust_crypto {
 #[rustfmt::skip]
 fn peers() -> Vec<(&'static str, Vec<Entry>)> {
     let with = |mut entries: Vec<Entry>, more: &[Entry]| { entries.extend(more); entries };
-    let s2n = |storage, function| (Invert, "s2n-bignum", storage, function);
-    let blst = |task, function| (task, "blst", Montgomery, function);
+    let s2n = |storage, function: Function| (Invert, "s2n-bignum", storage, function);
+    let blst = |task, function: Function| (task, "blst", Montgomery, function);
     vec![
         ("curve25519", with(crrl!(Radix(64), GF25519), &[s2n(Radix(64), symbol!("bignum_inv_p25519"))])),
         ("secp256k1", crrl!(Radix(64), GFsecp256k1)),
