@@ -50,6 +50,7 @@ def serve : Reader ByteArray := do
     let (F, f) ← (read : Reader (Layout × Function))
     return reply ((checkRoutine F f (← read)).map (f.needsPrime.toNat, ·))
   | 18 => return wording (Function.describe (← read) (← read))
+  | 19 => return reply (.ok (Layout.describeWide (← read)))
   | _ => failure
 
 @[export limbsmith_serve]

@@ -148,6 +148,28 @@ def check_loose(field: Field, values: list[int], rng: random.Random) -> None:
                 assert field.read(out) == result % field.p, f"{name}({left}, {right}) of {x:#x}, {y:#x}"
 
 
+def check_products(field: Field, values: list[int], rng: random.Random) -> None:
+    """Small multiples and wide products, in place and not, of elements that need not be reduced."""
+    wide_type = ctypes.c_uint64 * (2 * len(field.new()))
+    for x in values:
+        y, edge = rng.choice(values), rng.choice([0, 1, 2, 2**31, 2**32 - 2, (field.p - 1) % 2**32])
+        a, b, out = field.load(-x % field.p), field.load(y), field.new()
+        field.call("neg", a, a)
+        for k in [2**32 - 1, edge, rng.getrandbits(32)]:
+            field.call("mul_small", out, a, ctypes.c_uint32(k))
+            assert field.read(out) == k * x % field.p, f"mul_small({x:#x}, {k})"
+            field.call("mul_small", out, out, ctypes.c_uint32(k))
+            assert field.read(out) == k * k * x % field.p, f"mul_small({k} * {x:#x}, {k})"
+        wide = wide_type()
+        field.call("mul_wide", wide, a, b)
+        field.call("reduce_wide", out, wide)
+        assert field.read(out) == x * y % field.p, f"mul_wide({x:#x}, {y:#x})"
+        wide = wide_type(*a)
+        field.call("mul_wide", wide, wide, wide)
+        field.call("reduce_wide", wide, wide)
+        assert field.read(wide) == x * x % field.p, f"mul_wide({x:#x}) in place"
+
+
 def kronecker(a: int, b: int) -> int:
     """By the textbook's algorithm, for integers that are not negative."""
     sign = 1
@@ -235,6 +257,8 @@ def check(field: Field, steps: int = 4000) -> None:
     check_chains(field, values, rng, steps)
     if "carry" in field.operations:
         check_loose(field, values, rng)
+    if "mul_wide" in field.operations:
+        check_products(field, values, rng)
     if field.routines:
         check_routines(field, values, rng, steps // 200)
 

@@ -55,7 +55,7 @@ class PipedField(blackbox.Field):
 
     def call(self, name: str, *arguments: object) -> int:
         def encode(argument: object) -> str:
-            assert isinstance(argument, int | bytes | ctypes.Array)
+            assert isinstance(argument, int | bytes | ctypes.Array | ctypes.c_uint32)
             return f"{id(argument)}:{bytes([argument] if isinstance(argument, int) else argument).hex()}"
 
         assert self.driver.stdin
@@ -101,6 +101,8 @@ def test_package_agrees_with_integers(generate: Generate, tmp_path: Path, field:
     shutil.copy(TESTS / "go/driver.go", tmp_path)
     if any(entry["operation"] == "carry" for entry in generated.report["functions"]):
         shutil.copy(TESTS / "go/loose.go", tmp_path)
+    if any(entry["operation"] == "mul_wide" for entry in generated.report["functions"]):
+        shutil.copy(TESTS / "go/wide.go", tmp_path)
     if generated.report["routines"]:
         shutil.copy(TESTS / "go/routines.go", tmp_path)
     run("go", "build", "-buildvcs=false", "-o", "driver", cwd=tmp_path)

@@ -132,6 +132,14 @@ def loose_operations(field: Built, values: list[int], rng: random.Random) -> Ite
         yield from [("squareLoose x right", "null"), field.expect("x", right * right)]
 
 
+def products(field: Built, values: list[int], rng: random.Random) -> Iterator[Exchange]:
+    for x in values:
+        y, k = rng.choice(values), rng.choice([0, 1, 2**31, 2**32 - 1, rng.getrandbits(32)])
+        yield from [field.load("x", x), field.load("y", y)]
+        yield from [("mulWide wide x y", "null"), ("reduceWide y wide", "null"), field.expect("y", x * y)]
+        yield from [(f"mulSmall x x {(k ^ 2**31) - 2**31}", "null"), field.expect("x", k * x)]
+
+
 def powers_and_symbols(field: Built, values: list[int], rng: random.Random) -> Iterator[Exchange]:
     p, limit = field.p, 256**field.length
     integers = [0, 1, 2, limit // 2, limit - 1, *(rng.randrange(limit) for _ in range(5))]
@@ -194,6 +202,8 @@ def test_field(generate: Generate, case: tuple[str, ...], tmp_path: Path) -> Non
     exchanges = [*encodings(field, values, rng), *chains(field, values, rng)]
     if "carry" in field.operations:
         exchanges += loose_operations(field, values, rng)
+    if "mul_wide" in field.operations:
+        exchanges += products(field, values, rng)
     if "sqrt" in field.operations:
         exchanges += [*powers_and_symbols(field, values, rng), *roots(field, values, rng)]
     field.check(exchanges)

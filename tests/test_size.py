@@ -69,7 +69,7 @@ def test_a_large_field_makes_a_short_crate(generate: Generate) -> None:
 
 
 def test_the_routines_about_double_a_short_crate(generate: Generate) -> None:
-    assert lines(generate("p521_scalar", "--word", "32", "--lang", "rust", *SIZE)) < 3200
+    assert lines(generate("p521_scalar", "--word", "32", "--lang", "rust", *SIZE)) < 3400
 
 
 def test_one_limb_needs_no_loop(generate: Generate) -> None:

@@ -8,6 +8,7 @@
 static uint8_t bytes[2 * FP_BYTES];
 static fp_elem a, b, out;
 static int condition;
+static uint32_t k;
 static volatile int sink;
 volatile uint8_t table[256];
 
@@ -18,6 +19,7 @@ volatile uint8_t table[256];
         VALGRIND_MAKE_MEM_UNDEFINED(&a, sizeof a);                 \
         VALGRIND_MAKE_MEM_UNDEFINED(&b, sizeof b);                 \
         VALGRIND_MAKE_MEM_UNDEFINED(&condition, sizeof condition); \
+        VALGRIND_MAKE_MEM_UNDEFINED(&k, sizeof k);                 \
         call;                                                      \
     } while (0)
 
@@ -44,6 +46,9 @@ int main(void)
     CHECK((fp_neg_loose(&x, &a), fp_square_loose(&out, &x)));
     CHECK((fp_add_loose(&x, &a, &b), fp_sub_loose(&y, &a, &b), fp_mul_loose(&out, &x, &y)));
 #endif
+    CHECK(fp_mul_small(&out, &a, k));
+    fp_wide product;
+    CHECK((fp_mul_wide(&product, &a, &b), fp_reduce_wide(&out, &product)));
     CHECK(sink = fp_is_odd(&a));
     CHECK(fp_square_n(&out, &a, 3));
     CHECK(fp_pow(&out, &a, bytes));

@@ -73,6 +73,9 @@ export! {
 }
 
 export! {
+    fp_mul_small(out: Out, a: In, k: u32) { *out = (*a).mul_small(k), *out = (*a).const_mul_small(k) }
+    fp_mul_wide(out: *mut fp::Wide, a: In, b: In) { *out = (*a).mul_wide(&*b), *out = (*a).const_mul_wide(&*b) }
+    fp_reduce_wide(out: Out, a: *const fp::Wide) { *out = (*a).into(), *out = (*a).const_reduce() }
     fp_is_odd(a: In) -> i32 { (*a).is_odd().into() }
     fp_square_n(out: Out, a: In, count: usize) { *out = (*a).square_n(count) }
     fp_pow(out: Out, a: In, exponent: *const [u8; BYTES]) { *out = (*a).pow(&*exponent) }

@@ -16,6 +16,11 @@ pub fn all(comptime field: type, comptime prefix: []const u8) void {
         const names = .{ "is_odd", "square_n", "pow", "invert", "batch_invert", "is_square", "legendre", "kronecker", "sqrt", "sqrt_ratio" };
         for (names) |name| @export(&@field(Routines(field.Fe), name), .{ .name = prefix ++ "_" ++ name });
     }
+    if (@hasDecl(field, "Wide")) {
+        for (.{ "mul_small", "mul_wide", "reduce_wide" }) |name| {
+            @export(&@field(Products(field.Fe, field.Wide), name), .{ .name = prefix ++ "_" ++ name });
+        }
+    }
     if (!@hasDecl(field, "Loose")) return;
     for (.{ "relax", "add_loose", "sub_loose", "neg_loose", "carry", "mul_loose", "square_loose" }) |name| {
         @export(&@field(Delayed(field.Fe, field.Loose), name), .{ .name = prefix ++ "_" ++ name });
@@ -112,6 +117,20 @@ fn Routines(comptime Fe: type) type {
         fn sqrt_ratio(out: *Fe, u: *const Fe, v: *const Fe, z: *const Fe) callconv(.c) c_int {
             out.*, const answer = Fe.sqrtRatio(u.*, v.*, z.*);
             return @intFromBool(answer);
+        }
+    };
+}
+
+fn Products(comptime Fe: type, comptime Wide: type) type {
+    return struct {
+        fn mul_small(out: *Fe, a: *const Fe, k: u32) callconv(.c) void {
+            out.* = a.mulSmall(k);
+        }
+        fn mul_wide(out: *Wide, a: *const Fe, b: *const Fe) callconv(.c) void {
+            out.* = a.mulWide(b.*);
+        }
+        fn reduce_wide(out: *Fe, a: *const Wide) callconv(.c) void {
+            out.* = a.reduce();
         }
     };
 }

@@ -52,6 +52,9 @@ impl Encode for Operation {
             Self::Carry => put!(out; 19u8),
             Self::MulLoose => put!(out; 20u8),
             Self::SquareLoose => put!(out; 21u8),
+            Self::MulSmall => put!(out; 22u8),
+            Self::MulWide => put!(out; 23u8),
+            Self::ReduceWide => put!(out; 24u8),
             // Lean refuses this. Helpers have commands of their own.
             Self::Helper(_) => put!(out; 127u8),
         }
@@ -160,6 +163,7 @@ fn block<'a>(body: &'a [Op], helpers: &mut Helpers<'a>, out: &mut Vec<u8>) {
                 put!(out; 20u8, count);
                 block(body, helpers, out);
             }
+            Op::Integer { dst, param } => put!(out; 21u8, dst, param),
             Op::Comment(_) => {}
         }
     }

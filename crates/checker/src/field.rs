@@ -2,7 +2,7 @@
 
 use dashu_int::UBig;
 use limbsmith_ir::routine::{Callee, Function};
-use limbsmith_ir::{Image, Kernel, Layout};
+use limbsmith_ir::{Image, Kernel, Layout, Operation};
 
 use crate::{Proved, ProvedPrime, ProvedRoutine, Rejection};
 
@@ -25,12 +25,16 @@ pub struct ProvedField {
 }
 
 impl ProvedField {
-    /// Takes one function for each of [`Layout::operations`], in that order.
+    /// Takes one function for each of [`Layout::operations`] and then perhaps of [`Operation::OPTIONAL`], in order.
     ///
     /// Layouts come from untrusted code, so the caller says which `prime` it asked for.
     pub fn new(prime: &UBig, functions: Vec<ProvedFunction>) -> Result<Self, Rejection> {
-        let operations = functions.iter().map(|function| function.kernel.operation());
-        if !functions.first().is_some_and(|first| operations.eq(first.kernel.layout().operations())) {
+        let operations = || functions.iter().map(|function| function.kernel.operation());
+        let is_complete = |layout: &Layout| {
+            operations().eq(layout.operations())
+                || operations().eq(layout.operations().chain(Operation::OPTIONAL))
+        };
+        if !functions.first().is_some_and(|first| is_complete(first.kernel.layout())) {
             return Err(Rejection("the field does not have each operation once, in order".into()));
         }
         let field = Self { functions, helpers: Vec::new(), routines: Vec::new(), is_proved_prime: false };
@@ -98,7 +102,17 @@ impl ProvedField {
         self.functions[0].kernel.layout()
     }
 
-    /// The functions, in the order of [`Layout::operations`].
+    /// What the functions compute, in order.
+    pub fn operations(&self) -> impl Iterator<Item = Operation> {
+        self.functions.iter().map(|function| function.kernel.operation())
+    }
+
+    /// Whether the field has [`Operation::OPTIONAL`], and with them a type of wide elements.
+    pub fn has_wide(&self) -> bool {
+        self.operations().any(|operation| operation == Operation::MulWide)
+    }
+
+    /// The functions, in the order of a generated header.
     pub fn functions(&self) -> &[ProvedFunction] {
         &self.functions
     }

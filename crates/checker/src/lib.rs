@@ -169,6 +169,11 @@ pub fn describe_layout(layout: &Layout) -> Result<Vec<String>, Rejection> {
     ask(request!(Command::DescribeLayout, layout), |reply| reply.list(|reply| reply.text()))
 }
 
+/// Lean's wording of the invariant and the value function of a wide element, a sentence at a time.
+pub fn describe_wide(layout: &Layout) -> Result<Vec<String>, Rejection> {
+    ask(request!(Command::DescribeWide, layout), |reply| reply.list(|reply| reply.text()))
+}
+
 /// Lean's wording of the bounds of a loose element, if the field has them.
 pub fn describe_loose(layout: &Layout) -> Result<Option<String>, Rejection> {
     let describe = || ask(request!(Command::DescribeLoose, layout), |reply| reply.text());

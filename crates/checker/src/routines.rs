@@ -173,7 +173,7 @@ fn callee(reply: &mut Reply) -> Callee {
 
 /// The operation whose encoding comes next.
 fn operation(reply: &mut Reply) -> Operation {
-    let mut known = Operation::ALL.into_iter().chain(Operation::LOOSE);
+    let mut known = Operation::ALL.into_iter().chain(Operation::LOOSE).chain(Operation::OPTIONAL);
     known.find(|operation| reply.skips(operation)).expect("the checker sent an operation")
 }
 

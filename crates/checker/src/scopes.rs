@@ -107,6 +107,7 @@ impl Walk<'_> {
             (Op::Load { .. }, [ParamKind::Words { .. }])
             | (Op::LoadBytes { .. }, [ParamKind::Bytes { .. }])
             | (Op::Condition { .. }, [ParamKind::Condition])
+            | (Op::Integer { .. }, [ParamKind::Integer])
             | (_, []) => true,
             _ => false,
         };

@@ -48,6 +48,7 @@ pub enum Command {
     CheckHelperImage,
     CheckRoutine,
     DescribeFunction,
+    DescribeWide,
 }
 
 impl Encode for u64 {

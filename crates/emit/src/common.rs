@@ -4,8 +4,8 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use limbsmith_checker::{ProvedField, ProvedRoutine};
-use limbsmith_ir::Kernel;
-use limbsmith_ir::kernel::{Buffer, Index, Logic, MAX_DEPTH, Operand};
+use limbsmith_ir::kernel::{Access, Buffer, Index, Logic, MAX_DEPTH, Operand};
+use limbsmith_ir::{Kernel, Operation};
 
 use crate::Error;
 use crate::vectors::{Arithmetic, Decoding, Vectors, hex};
@@ -68,6 +68,18 @@ pub fn collect_callees(kernel: &Kernel, callees: &mut Vec<Arc<Kernel>>) -> Resul
         callees.push(callee.clone());
     }
     Ok(())
+}
+
+/// What the type of wide elements is for.
+pub const WIDE_PURPOSE: &str = "A product of two elements that is not yet reduced.";
+
+/// Which of the types of ordinary, loose and wide elements the parameters of `operation` with this access have.
+pub fn element_type<T>(operation: Operation, access: Access, [ordinary, loose, wide]: [T; 3]) -> T {
+    match (operation.is_loose(access), operation.is_wide(access)) {
+        (true, _) => loose,
+        (_, true) => wide,
+        _ => ordinary,
+    }
 }
 
 /// The sign of a bitwise operation, which is the same in all the languages.

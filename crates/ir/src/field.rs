@@ -1,6 +1,7 @@
 //! How a field's elements are stored, and the operations on them.
 
 use dashu_int::UBig;
+use dashu_int::ops::BitTest;
 
 use crate::Helper;
 use crate::kernel::{Access, Param, ParamKind};
@@ -66,7 +67,7 @@ pub struct Layout {
 }
 
 impl Layout {
-    /// The operations of a field with this layout, in the order of a generated header.
+    /// The operations that every field with this layout has, in the order of a generated header.
     pub fn operations(&self) -> impl Iterator<Item = Operation> + use<> {
         let loose = self.loose_max.is_some().then_some(Operation::LOOSE);
         Operation::ALL.into_iter().chain(loose.into_iter().flatten())
@@ -74,7 +75,20 @@ impl Layout {
 
     /// The length of an encoded element.
     pub fn byte_len(&self) -> usize {
-        dashu_int::ops::BitTest::bit_len(&self.prime).div_ceil(8)
+        self.prime.bit_len().div_ceil(8)
+    }
+
+    /// The layout of unreduced products: twice as many full words as an element's sum fills, with room for
+    /// the product of any two sums. It mirrors `Layout.wide` in `Spec/Field.lean`.
+    pub fn wide(&self) -> Self {
+        let (bits, max_sum) = (self.word.bits(), self.max_sum.sqr());
+        let limb = |index| {
+            let max = u64::try_from(&max_sum >> (bits * index) as usize).unwrap_or(u64::MAX);
+            Limb { shift: bits * index, max: max.min(self.word.max()) }
+        };
+        let limbs = (0..2 * (self.max_sum.bit_len() as u32).div_ceil(bits)).map(limb).collect();
+        let (prime, montgomery_bits) = (self.prime.clone(), 2 * self.montgomery_bits);
+        Self { prime, word: self.word, limbs, max_sum, montgomery_bits, loose_max: None }
     }
 }
 
@@ -134,6 +148,12 @@ pub enum Operation {
     MulLoose,
     /// `out = a · a`, for a loose `a`.
     SquareLoose,
+    /// `out = k · a`, for a secret `k` of 32 bits.
+    MulSmall,
+    /// `out = a · b`, as a [wide](Layout::wide) element.
+    MulWide,
+    /// `out = a`, for a wide `a`.
+    ReduceWide,
     /// A kernel that only routines call.
     Helper(Helper),
 }
@@ -172,6 +192,14 @@ impl Operation {
         Self::SquareLoose,
     ];
 
+    /// The operations that a field may have after [`Layout::operations`]: all of them, or none.
+    pub const OPTIONAL: [Self; 3] = [Self::MulSmall, Self::MulWide, Self::ReduceWide];
+
+    /// Whether the element parameters with this access are wide.
+    pub fn is_wide(self, access: Access) -> bool {
+        matches!((self, access), (Self::MulWide, Access::Out) | (Self::ReduceWide, Access::In))
+    }
+
     /// Whether the element parameters with this access are loose.
     pub fn is_loose(self, access: Access) -> bool {
         match self {
@@ -209,6 +237,9 @@ impl Operation {
             Self::Carry => "carry",
             Self::MulLoose => "mul_loose",
             Self::SquareLoose => "square_loose",
+            Self::MulSmall => "mul_small",
+            Self::MulWide => "mul_wide",
+            Self::ReduceWide => "reduce_wide",
             Self::Helper(helper) => return helper.name(),
         })
     }
@@ -229,7 +260,10 @@ impl Operation {
     /// The function's parameters, in order.
     pub fn params(self, layout: &Layout) -> Vec<Param> {
         let param = |name: &str, kind| Param { name: name.to_owned(), kind };
-        let element = |name, access| param(name, ParamKind::Words { len: layout.limbs.len(), access });
+        let element = |name, access| {
+            let len = if self.is_wide(access) { layout.wide().limbs.len() } else { layout.limbs.len() };
+            param(name, ParamKind::Words { len, access })
+        };
         let bytes = |name, len, access| param(name, ParamKind::Bytes { len, access });
         let (out, a, b) = (element("out", Access::Out), element("a", Access::In), element("b", Access::In));
         let cond = param("cond", ParamKind::Condition);
@@ -238,7 +272,13 @@ impl Operation {
             Self::FromBytes(_) => vec![out, bytes("in", layout.byte_len(), Access::In)],
             Self::FromBytesWide(_) => vec![out, bytes("in", 2 * layout.byte_len(), Access::In)],
             Self::ToBytes(_) => vec![bytes("out", layout.byte_len(), Access::Out), a],
-            Self::Add | Self::Sub | Self::Mul | Self::AddLoose | Self::SubLoose | Self::MulLoose => {
+            Self::Add
+            | Self::Sub
+            | Self::Mul
+            | Self::AddLoose
+            | Self::SubLoose
+            | Self::MulLoose
+            | Self::MulWide => {
                 vec![out, a, b]
             }
             Self::Neg
@@ -247,7 +287,9 @@ impl Operation {
             | Self::Relax
             | Self::NegLoose
             | Self::Carry
-            | Self::SquareLoose => vec![out, a],
+            | Self::SquareLoose
+            | Self::ReduceWide => vec![out, a],
+            Self::MulSmall => vec![out, a, param("k", ParamKind::Integer)],
             Self::Equal => vec![a, b],
             Self::IsZero => vec![a],
             Self::Select => vec![out, cond, a, b],

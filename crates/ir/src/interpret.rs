@@ -15,6 +15,8 @@ pub enum Argument {
     Bytes(Vec<u8>),
     /// A condition.
     Condition(bool),
+    /// An integer.
+    Integer(u32),
     /// The very buffer that is passed at this index.
     SameAs(usize),
 }
@@ -102,6 +104,10 @@ impl Frame<'_> {
             Op::Condition { dst, param } => match self.memory[self.params[param]] {
                 Argument::Condition(value) => self.set_bit(dst, value),
                 _ => panic!("argument {param} is not a condition"),
+            },
+            Op::Integer { dst, param } => match self.memory[self.params[param]] {
+                Argument::Integer(value) => self.set(dst, value.into()),
+                _ => panic!("argument {param} is not an integer"),
             },
             Op::Add { sum, carry, a, b, carry_in } => {
                 let total = self.wide(a) + self.wide(b) + self.carry(carry_in);

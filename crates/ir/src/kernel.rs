@@ -100,6 +100,8 @@ pub enum ParamKind {
     Bytes { len: usize, access: Access },
     /// A secret `int` that is 1 or 0.
     Condition,
+    /// A secret unsigned integer of 32 bits.
+    Integer,
 }
 
 /// A parameter of a kernel.
@@ -156,6 +158,8 @@ pub enum Op {
     StoreBytes { param: usize, offset: Index, count: usize, order: ByteOrder, value: Operand },
     /// `dst` is the lowest bit of the `int` parameter `param`.
     Condition { dst: Bit, param: usize },
+    /// `dst` is the [integer](ParamKind::Integer) parameter `param`.
+    Integer { dst: Word, param: usize },
     /// `sum + 2^w · carry = a + b + carry_in`.
     Add { sum: Option<Word>, carry: Option<Bit>, a: Operand, b: Operand, carry_in: Option<Bit> },
     /// `difference - 2^w · borrow = a - b - borrow_in`.

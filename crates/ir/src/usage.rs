@@ -11,6 +11,7 @@ impl Op {
             Op::Load { .. }
             | Op::LoadBytes { .. }
             | Op::Condition { .. }
+            | Op::Integer { .. }
             | Op::Call { .. }
             | Op::Repeat { .. }
             | Op::Comment(_) => vec![],
@@ -50,6 +51,7 @@ impl Op {
             Op::Condition { dst, .. } | Op::TestBit { dst, .. } | Op::IsZero { dst, .. } => vec![dst.into()],
             Op::Load { dst, .. }
             | Op::LoadBytes { dst, .. }
+            | Op::Integer { dst, .. }
             | Op::ShiftLeft { dst, .. }
             | Op::ShiftRight { dst, .. }
             | Op::Funnel { dst, .. }
@@ -64,7 +66,10 @@ impl Op {
     pub fn buffers(&self) -> Vec<Buffer> {
         match *self {
             Op::Load { from: buffer, .. } | Op::Store { to: buffer, .. } => vec![buffer],
-            Op::LoadBytes { param, .. } | Op::StoreBytes { param, .. } | Op::Condition { param, .. } => {
+            Op::LoadBytes { param, .. }
+            | Op::StoreBytes { param, .. }
+            | Op::Condition { param, .. }
+            | Op::Integer { param, .. } => {
                 vec![Buffer::Param(param)]
             }
             Op::Call { ref args, .. } => args.clone(),

@@ -34,7 +34,7 @@ pub enum Optimize {
 /// Which functions a field has.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
 pub enum Functions {
-    /// The basic ones, with inversion, square roots, symbols and powers.
+    /// The basic ones, with inversion, square roots, symbols, powers, small multiples and unreduced products.
     #[default]
     All,
     /// Encoding, addition, multiplication, comparison and selection.

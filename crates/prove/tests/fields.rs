@@ -17,7 +17,7 @@ fn plan(modulus: &UBig, repr: Repr, word: WordSize) -> Result<Plan, Error> {
 /// Proves every function of a plan, as a kernel and as machine code.
 fn prove_plan(plan: Plan) {
     let layout = &plan.layout;
-    for function in plan.functions {
+    for function in plan.functions.into_iter().chain(plan.optional) {
         let context = format!(
             "{} modulo {:#x}, {:?}, {}",
             function.operation.name(),
@@ -165,7 +165,7 @@ fn proves_random_fields_with_loops() {
 #[test]
 fn gives_the_same_certificate_every_time() {
     let plan = plan(&near_power(255, -19), Repr::Auto, WordSize::Bits64).unwrap();
-    for function in plan.functions {
+    for function in plan.functions.into_iter().chain(plan.optional) {
         for problem in
             limbsmith_checker::problems(&plan.layout, function.operation, &function.portable).unwrap()
         {

@@ -332,6 +332,11 @@ impl Builder {
         self.bit_op("chosen", |dst| Op::Condition { dst, param })
     }
 
+    /// The integer parameter `param`.
+    pub fn integer(&mut self, param: usize) -> Operand {
+        self.word_op("multiplier", u32::MAX.into(), |dst| Op::Integer { dst, param })
+    }
+
     /// The lowest bit of `a`.
     pub fn low_bit(&mut self, name: &str, a: Operand) -> Bit {
         match a {

@@ -21,7 +21,8 @@ pub struct Choice {
 
 /// A strategy whose machine multiplications work out.
 pub struct Priced {
-    strategy: Strategy,
+    /// The strategy.
+    pub strategy: Strategy,
     /// Its multiplication, shaped for the processor.
     pub mul: Kernel,
     /// Its squaring, likewise.

@@ -13,11 +13,13 @@ pub mod chain;
 mod choose;
 pub mod compact;
 mod cost;
+mod estimate;
 mod explain;
 pub mod fiat;
 mod linear;
 mod montgomery;
 mod number;
+mod optional;
 mod product;
 pub mod routines;
 mod solinas;
@@ -88,6 +90,8 @@ pub struct Plan {
     pub layout: Layout,
     /// The functions, in the order of [`Layout::operations`].
     pub functions: Vec<Function>,
+    /// The functions for [`Operation::OPTIONAL`], in order. They have no say in the choice of a layout.
+    pub optional: Vec<Function>,
     /// The choice that was made, in one line.
     pub summary: String,
 }
@@ -169,9 +173,19 @@ pub fn field(prime: &UBig, options: &Options) -> Result<Plan, Error> {
             },
         }
     });
+    let mut optional = Operation::OPTIONAL.map(|operation| Function {
+        operation,
+        portable: optional::kernel(strategy, operation, Style::Portable),
+        machine: Some(optional::kernel(strategy, operation, Style::Machine)),
+    });
     if options.word != WordSize::Bits64 {
         // No back end works on shorter words.
-        functions.iter_mut().for_each(|function| function.machine = None);
+        functions.iter_mut().chain(&mut optional).for_each(|function| function.machine = None);
     }
-    Ok(Plan { layout: strategy.layout.clone(), functions: functions.into(), summary: strategy.summary() })
+    Ok(Plan {
+        layout: strategy.layout.clone(),
+        functions: functions.into(),
+        optional: optional.into(),
+        summary: strategy.summary(),
+    })
 }

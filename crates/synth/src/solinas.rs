@@ -211,7 +211,13 @@ fn subtract_from(builder: &mut Builder, constant: &UBig, x: &Number) -> Number {
 }
 
 /// `base + x · factor · 2^(w · column)`.
-fn multiply_add(builder: &mut Builder, base: &Number, column: usize, x: &Number, factor: &UBig) -> Number {
+pub fn multiply_add(
+    builder: &mut Builder,
+    base: &Number,
+    column: usize,
+    x: &Number,
+    factor: &UBig,
+) -> Number {
     let limbs = Number::constant(builder.size(), factor).words;
     let mut terms = Terms::default();
     match x.words[..] {

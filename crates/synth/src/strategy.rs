@@ -167,7 +167,7 @@ impl Strategy {
     }
 
     /// The largest number that [`Strategy::settle`] turns into an element.
-    fn nearly_reduced_max(&self) -> UBig {
+    pub fn nearly_reduced_max(&self) -> UBig {
         if self.is_canonical() { (self.prime() << 1) - UBig::ONE } else { self.layout.max_sum.clone() }
     }
 

@@ -22,7 +22,9 @@ pub enum Mention<'a> {
 /// A change to a mutable variable counts as reading it, and a loop has the mentions of its body.
 pub fn mentions(op: &mut Op) -> Vec<Mention<'_>> {
     let (operands, bit_in, words, bit_out): (Vec<_>, _, Vec<_>, _) = match op {
-        Op::Load { dst, .. } | Op::LoadBytes { dst, .. } => (vec![], None, vec![dst], None),
+        Op::Load { dst, .. } | Op::LoadBytes { dst, .. } | Op::Integer { dst, .. } => {
+            (vec![], None, vec![dst], None)
+        }
         Op::Store { value, .. } | Op::StoreBytes { value, .. } => (vec![value], None, vec![], None),
         Op::Condition { dst, .. } => (vec![], None, vec![], Some(dst)),
         Op::Add { sum: word, carry: bit, a, b, carry_in: bit_in }

@@ -11,7 +11,7 @@ use limbsmith_ir::WordSize::{self, Bits32, Bits64};
 use limbsmith_ir::interpret::{Argument, run};
 use limbsmith_ir::kernel::{Access, Op, Operand};
 use limbsmith_ir::{ByteOrder, Kernel, Layout, Operation};
-use limbsmith_synth::{Error, Function, Options, Plan, Repr, field};
+use limbsmith_synth::{Error, Function, Options, Plan, Repr, compact, field};
 
 fn two(bits: usize) -> UBig {
     UBig::ONE << bits
@@ -127,6 +127,23 @@ fn check_call(layout: &Layout, operation: Operation, kernel: &Kernel, a: &UBig, 
         Operation::Mul | Operation::MulLoose => congruent(binary() * r, a * b),
         Operation::Neg | Operation::NegLoose => congruent(unary() + a, UBig::ZERO),
         Operation::Square | Operation::SquareLoose => congruent(unary() * r, a * a),
+        Operation::MulSmall => {
+            for k in [u32::MAX, rng.u32(..), rng.u32(..) >> rng.u32(..32)] {
+                congruent(compute(&[Argument::SameAs(0), Argument::Integer(k)]).0, a * k);
+            }
+        }
+        Operation::MulWide => {
+            let wide = layout.wide();
+            let mut arguments = [Argument::Words(vec![1; wide.limbs.len()]), x.clone(), y.clone()];
+            run(kernel, &mut arguments);
+            assert_eq!(sum(&wide, false, &arguments[0]), a * b, "{}", context());
+        }
+        Operation::ReduceWide => {
+            let wide = layout.wide();
+            for product in [a * b, awkward(rng, p, &wide.max_sum)] {
+                congruent(compute(&[element(&wide, false, &product, rng)]).0 * &r, product);
+            }
+        }
         Operation::Half => congruent(unary() << 1, a.clone()),
         Operation::Equal => {
             assert_eq!(compute(std::slice::from_ref(&y)).1, Some(a % p == b % p), "{}", context());
@@ -142,6 +159,7 @@ fn check_call(layout: &Layout, operation: Operation, kernel: &Kernel, a: &UBig, 
             run(kernel, &mut arguments);
             assert_eq!(arguments[1..], if flag { [y, x] } else { [x, y] }, "{}", context());
         }
+        Operation::Helper(_) => unreachable!("a plan has no helpers"),
     }
 }
 
@@ -149,7 +167,8 @@ fn check_call(layout: &Layout, operation: Operation, kernel: &Kernel, a: &UBig, 
 fn check_plan(plan: &Plan, rng: &mut Rng, pairs: impl Fn(&UBig, &mut Rng) -> Vec<(UBig, UBig)>) {
     assert!(plan.functions.iter().map(|function| function.operation).eq(plan.layout.operations()));
     let [tight, loose] = [false, true].map(|loose| pairs(&bounds(&plan.layout, loose).1, rng));
-    for function in &plan.functions {
+    assert!(plan.optional.iter().map(|function| function.operation).eq(Operation::OPTIONAL));
+    for function in plan.functions.iter().chain(&plan.optional) {
         let pairs = if function.operation.is_loose(Access::In) { &loose } else { &tight };
         let machine = function.machine.iter().filter(|&machine| *machine != function.portable);
         for kernel in machine.chain([&function.portable]) {
@@ -275,6 +294,37 @@ fn tiny_primes_on_all_elements() {
                 let sums = 0..=u8::try_from(max).unwrap();
                 sums.clone().flat_map(|a| sums.clone().map(move |b| (a.into(), b.into()))).collect()
             });
+        }
+    }
+}
+
+#[test]
+fn fields_with_loops() {
+    let mut rng = Rng::with_seed(8);
+    let forms = [
+        (bn254(), Repr::Montgomery),
+        (p256(), Repr::Montgomery),
+        (two(128) + 51u8, Repr::Saturated),
+        (p384(), Repr::Saturated),
+        (two(255) - 19u8, Repr::Unsaturated),
+        // A product is longer than a decoded integer.
+        (two(448) - two(224) - 1u8, Repr::Unsaturated),
+    ];
+    for (prime, repr) in forms {
+        for word in [Bits64, Bits32] {
+            let plan = compact::field(&prime, &Options { repr, word, limbs: None }).unwrap();
+            assert!(plan.summary.ends_with("with loops"), "{}", plan.summary);
+            check_samples(&plan, 20, &mut rng);
+        }
+    }
+}
+
+#[test]
+fn a_small_multiple_takes_two_rows_and_an_estimate_at_most() {
+    for prime in [bn254(), p256(), two(255) - 19u8, two(511) + 111u8, two(521) - 1u8] {
+        for plan in [Bits64, Bits32].into_iter().flat_map(|word| plans(&prime, word)) {
+            let products = plan.optional[0].portable.body.iter().filter(|op| matches!(op, Op::Mul { .. }));
+            assert!(products.count() <= 2 * plan.layout.limbs.len() + 4, "{}", plan.summary);
         }
     }
 }

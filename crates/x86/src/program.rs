@@ -221,6 +221,11 @@ impl<'a> Flattener<'a> {
                 let bit = *scope.bits[dst.0].insert(self.fresh());
                 self.push(Kind::Condition, [param; 2]).bit_out = Some(bit);
             }
+            Op::Integer { dst, param } => {
+                // The calling convention leaves the upper half of the register arbitrary.
+                let (mask, word) = (self.constant(u32::MAX.into()), *scope.words[dst.0].insert(self.fresh()));
+                self.push(Kind::Logic(Logic::And), [param, mask]).word_out = Some(word);
+            }
             Op::Mul { low, high, a, b, ref addends } => self.product(scope, [low, high], [a, b], addends),
             Op::Call { ref callee, ref args } => {
                 let places = args.iter().map(|&buffer| scope.place(buffer)).collect::<Option<_>>()?;

@@ -59,6 +59,7 @@ fn random_arguments(kernel: &Kernel, rng: &mut Rng) -> Vec<Argument> {
         let twin = arguments.iter().rposition(|earlier| matches!(earlier, Argument::Words(_)));
         arguments.push(match (param.kind, twin) {
             (ParamKind::Condition, _) => Argument::Condition(rng.bool()),
+            (ParamKind::Integer, _) => Argument::Integer(awkward_word(rng) as u32),
             (_, Some(twin)) if rng.u8(..3) == 0 => Argument::SameAs(twin),
             (ParamKind::Words { len, .. }, _) => {
                 Argument::Words((0..len).map(|_| awkward_word(rng)).collect())
@@ -82,6 +83,7 @@ fn assert_agrees(kernel: &Kernel, recipe: &Recipe, runs: usize, rng: &mut Rng) {
             registers[index] = match argument {
                 Argument::Words(words) => words.as_mut_ptr() as u64,
                 Argument::Condition(value) => rng.u64(..) << 32 | u64::from(*value),
+                Argument::Integer(value) => rng.u64(..) << 32 | u64::from(*value),
                 Argument::SameAs(twin) => registers[*twin],
                 Argument::Bytes(_) => unreachable!("machine kernels take no bytes"),
             };
@@ -223,7 +225,8 @@ fn field_kernels_under_random_recipes() {
         let top = UBig::ONE << (bits - 1);
         let dense = (0..16).fold(UBig::ONE, |sum, _| (sum << 64) + rng.u64(..)) % &top;
         for modulus in [&top * 2u8 - 3u8, &top + 5u8, (&top + dense) | 1u8] {
-            for function in plan(modulus).functions {
+            let Plan { functions, optional, .. } = plan(modulus);
+            for function in functions.into_iter().chain(optional) {
                 let Some(machine) = &function.machine else { continue };
                 for kernel in [machine, &function.portable] {
                     assert_agrees(kernel, &Recipe::default(), 20, &mut rng);

@@ -88,6 +88,9 @@ def Usage.claim (F : Layout) : Usage → Claim :=
   | .ordinary .carry => unary F.loose F.holds fun a => a
   | .ordinary .mulLoose => binary F.loose F.holds (· * ·)
   | .ordinary .squareLoose => unary F.loose F.holds fun a => a * a
+  | .ordinary .mulSmall => ⟨fun x => F.valid (x 1), fun x y _ => F.holds (y 0) (only (x 2) * value (x 1))⟩
+  | .ordinary .mulWide => binary F.valid F.wide.holds (· * ·)
+  | .ordinary .reduceWide => ⟨fun x => F.wide.valid (x 1), fun x y _ => F.holds (y 0) (F.wide.valueTerm (x 1))⟩
   | .ordinary .half =>
     ⟨fun x => F.valid (x 1), fun x y _ => F.valid (y 0) ++ [F.congruent (2 * value (y 0)) (value (x 1))]⟩
   | .ordinary .equal =>

@@ -34,7 +34,12 @@ theorem IsBit.cases (h : IsBit (x.map (·.eval ν))) :
     (x.map (·.eval ν) = [0] ∧ (only x).eval ν = 0) ∨ (x.map (·.eval ν) = [1] ∧ (only x).eval ν = 1) := by
   rcases h with h | h <;> cases x <;> simp_all [only]
 
+theorem eval_only (x : List Term) : (x.map (·.eval ν)).headD 0 = (only x).eval ν := by
+  cases x <;> simp [only]
+
 namespace Layout
+
+@[simp] theorem wide_prime : F.wide.prime = F.prime := rfl
 
 theorem allHold_limbRanges (limbs : List Limb) :
     AllHold (·.eval ν) (limbRanges limbs x) ↔ WithinBounds limbs (x.map (·.eval ν)) := by
@@ -114,6 +119,9 @@ theorem Usage.claim_implies (usable : F.usable) (usage : Usage) : (usage.claim F
     obtain ⟨cond, bit⟩ | ⟨cond, bit⟩ := pre.1.cases <;>
       simp +contextual [pre.2, cond, bit, bitRange, Property.Holds, Holds, value_eq, Expr.select,
         Int.add_comm _ (_ - _)]
+  case ordinary.mulSmall =>
+    rw [eval_only]
+    simp +contextual [pre, Holds, value_eq, mul_emod_emod]
   all_goals simp +contextual [pre, Holds, HoldsLoosely, value_eq, neg_emod_emod, mul_emod_emod, emod_mul_emod]
 
 end Limbsmith

@@ -6,7 +6,9 @@ establishes the invariant, arithmetic keeps it, and encoding reads the value, so
 computes in the integers modulo the prime. No contract needs the modulus to be prime.
 
 Limbs with bits to spare can also hold `Layout.Loose` elements, whose carries have been put off. They have
-the same value function, and only the operations that say so take or give them. -/
+the same value function, and only the operations that say so take or give them.
+
+A product that is not yet reduced is an element of another layout, `Layout.wide`. -/
 namespace Limbsmith
 
 structure Limb where
@@ -54,6 +56,15 @@ def Holds (x : List Int) (n : Int) : Prop := F.Valid x ∧ F.value x = n % F.pri
 
 def HoldsLoosely (x : List Int) (n : Int) : Prop := F.Loose x ∧ F.value x = n % F.prime
 
+/-- How unreduced products are stored: in twice as many full words as an element's sum fills, with room for
+the product of any two sums, and with the square of Montgomery's factor. -/
+def wide : Layout :=
+  let w := 8 * F.wordBytes
+  let maxSum := F.maxSum * F.maxSum
+  { prime := F.prime, wordBytes := F.wordBytes, maxSum, montgomeryBits := 2 * F.montgomeryBits
+    limbs := (List.range (2 * (F.maxSum.log2 / w + 1))).map fun i =>
+      ⟨w * i, min (2 ^ w - 1) (maxSum / 2 ^ (w * i))⟩ }
+
 end Layout
 
 inductive ByteOrder where
@@ -73,6 +84,7 @@ inductive Operation where
   | add | sub | mul | neg | square | half
   | equal | isZero | select | swap
   | relax | addLoose | subLoose | negLoose | carry | mulLoose | squareLoose
+  | mulSmall | mulWide | reduceWide
 
 /-- One way to call an operation. `swap` writes two buffers, so passing it the same one twice has a
 contract of its own. -/
@@ -90,6 +102,7 @@ def IsBit (cond : List Int) : Prop := cond = [0] ∨ cond = [1]
 result. -/
 def Usage.contract (F : Layout) : Usage → Contract :=
   let element := Param.buffer F.wordBytes F.limbs.length
+  let wide := Param.buffer F.wordBytes F.wide.limbs.length
   let bytes := Param.buffer 1
   let cond := Param.word 32 (secret := true)
   let constant (n : Int) : Contract :=
@@ -127,6 +140,17 @@ def Usage.contract (F : Layout) : Usage → Contract :=
   | .ordinary .carry => unary F.Loose F.Holds fun a => a
   | .ordinary .mulLoose => binary F.Loose F.Holds (· * ·)
   | .ordinary .squareLoose => unary F.Loose F.Holds fun a => a * a
+  | .ordinary .mulSmall =>
+    { params := [element .output, element .input, .word 32 (secret := true)], returns := false
+      pre := fun x => F.Valid (x 1)
+      post := fun x y _ => F.Holds (y 0) ((x 2).headD 0 * F.value (x 1)) }
+  | .ordinary .mulWide =>
+    { params := [wide .output, element .input, element .input], returns := false
+      pre := fun x => F.Valid (x 1) ∧ F.Valid (x 2)
+      post := fun x y _ => F.wide.Holds (y 0) (F.value (x 1) * F.value (x 2)) }
+  | .ordinary .reduceWide =>
+    { params := [element .output, wide .input], returns := false, pre := fun x => F.wide.Valid (x 1)
+      post := fun x y _ => F.Holds (y 0) (F.wide.value (x 1)) }
   | .ordinary .half =>
     { params := [element .output, element .input], returns := false, pre := fun x => F.Valid (x 1)
       post := fun x y _ => F.Valid (y 0) ∧ 2 * F.value (y 0) % F.prime = F.value (x 1) }

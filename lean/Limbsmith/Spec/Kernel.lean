@@ -28,6 +28,8 @@ inductive Op where
   | loadBytes (dst param : Nat) (offset : Index) (count : Nat) (order : ByteOrder)
   | storeBytes (param : Nat) (offset : Index) (count : Nat) (order : ByteOrder) (value : Operand)
   | condition (dst param : Nat)
+  /-- Reads a parameter that is an unsigned integer of 32 bits. -/
+  | integer (dst param : Nat)
   | add (sum carry : Option Nat) (a b : Operand) (carryIn : Option Nat)
   | sub (difference borrow : Option Nat) (a b : Operand) (borrowIn : Option Nat)
   | mul (low high : Option Nat) (a b : Operand) (addends : List Operand)
@@ -154,6 +156,7 @@ def Op.meaning (scope : Scope) (enter : Nat → List Target → Option (List Stm
     within 1 count size <| .set total (← val value) ::
       (byteOffsets offset count order).flatMap fun k => [.store 1 (offsetBy pointer k) t, .set total (t.high 8)]
   | .condition dst param => return setBit dst (((← scope.argument param).low 32).low 1)
+  | .integer dst param => return setWord dst ((← scope.argument param).low 32)
   | .add sum carry a b carryIn =>
     return .set total ((← val a) + (← val b) + bitIn carryIn) :: setWord sum (t.low w) ++ setBit carry (t.high w)
   | .sub difference borrow a b borrowIn =>

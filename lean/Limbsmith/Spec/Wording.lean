@@ -2,7 +2,8 @@ import Limbsmith.Spec.Field
 /-! # The contracts in words
 
 What generated headers say. No theorem is about this text: audit it against `Field.lean`. "Valid" means
-`Layout.Loose` for a parameter whose type is that of loose elements. -/
+`Layout.Loose` for a parameter whose type is that of loose elements, and `Layout.Valid` of `Layout.wide` for one
+whose type is that of wide elements. -/
 namespace Limbsmith
 
 structure Description where
@@ -50,6 +51,19 @@ def Layout.describeLoose (F : Layout) : String :=
   | [] => "Any limbs make a valid loose element."
   | bounds => s!"A loose element is valid if {" and ".intercalate bounds}."
 
+/-- The bounds of the limbs of `Layout.wide` follow from that of their sum. -/
+def Layout.describeWide (F : Layout) : List String :=
+  let above := F.maxSum + 1
+  let factor :=
+    if above = F.prime then "(p - 1)"
+    else if above % F.prime = 0 then s!"({above / F.prime}p - 1)"
+    else if above = 2 ^ above.log2 then s!"(2^{above.log2} - 1)"
+    else hex F.maxSum
+  [s!"Let W be the sum of limb[i] * 2^({8 * F.wordBytes}*i).",
+   s!"A wide element is valid if W <= {factor}^2.",
+   if F.wide.montgomeryBits = 0 then "It stands for W modulo p."
+   else s!"It stands for W / 2^{F.wide.montgomeryBits} modulo p."]
+
 def ByteOrder.text : ByteOrder → String
   | .little => "little-endian"
   | .big => "big-endian"
@@ -80,6 +94,15 @@ def Operation.describe (F : Layout) : Operation → Description :=
   | .mul | .mulLoose => binary "*"
   | .neg | .negLoose => unary "out = -a (mod p)."
   | .square | .squareLoose => unary "out = a * a (mod p)."
+  | .mulSmall =>
+    ⟨"out = k * a (mod p), for any unsigned k of 32 bits.", "a is valid", "out is valid",
+      "out may be a; no partial overlap", addresses ++ "; k is secret"⟩
+  | .mulWide =>
+    ⟨"out = a * b (mod p), as a wide element.", "a and b are valid", "out is valid",
+      "a may be b; out may start at the address of either; no other overlap", addresses⟩
+  | .reduceWide =>
+    ⟨"out = a (mod p), for a wide a.", "a is valid", "out is valid",
+      "out may start at the address of a; no other overlap", addresses⟩
   | .half => unary "out = a / 2 (mod p)."
   | .equal =>
     ⟨"Returns 1 if a = b (mod p), and otherwise 0.", "a and b are valid", "a and b are not changed",

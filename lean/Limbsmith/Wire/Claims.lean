@@ -36,6 +36,9 @@ instance : Read Operation where
     | 19 => return .carry
     | 20 => return .mulLoose
     | 21 => return .squareLoose
+    | 22 => return .mulSmall
+    | 23 => return .mulWide
+    | 24 => return .reduceWide
     | _ => failure
 
 instance : Read X86.Image := ⟨do return ⟨(← read : ByteArray).data, ← read, ← read⟩⟩
@@ -92,6 +95,7 @@ def operation : (depth : Nat) → Reader Kernel.Op
     | 20 =>
       let _ : Read Kernel.Op := ⟨operation depth⟩
       return .loop (← atMost maxRounds) (← read)
+    | 21 => return .integer (← read) (← read)
     | _ => failure
 
 instance : Read Kernel.Op := ⟨operation (Kernel.maxDepth + 1)⟩

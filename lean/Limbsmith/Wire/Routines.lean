@@ -118,6 +118,9 @@ instance : Write Operation where
     | .carry => out << 19
     | .mulLoose => out << 20
     | .squareLoose => out << 21
+    | .mulSmall => out << 22
+    | .mulWide => out << 23
+    | .reduceWide => out << 24
 
 instance : Write Callee where
   write out

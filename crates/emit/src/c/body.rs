@@ -149,6 +149,7 @@ impl Printer<'_> {
             Op::Condition { dst, param } => {
                 (self.bit(dst), format!("({}){} & 1", self.word_type(), self.names.params[param]))
             }
+            Op::Integer { dst, param } => (self.word(dst), self.names.params[param].clone()),
             Op::Add { sum, carry, a, b, carry_in } => {
                 return self.carrying(Primitive::AddCarry, " + ", (sum, carry), (a, b, carry_in));
             }

@@ -1,11 +1,12 @@
 //! The header: each function's contract, in the checker's words, and the label of each of its paths.
 
-use limbsmith_checker::{Description, describe, describe_layout, describe_loose};
+use limbsmith_checker::{Description, describe, describe_layout, describe_loose, describe_wide};
+use limbsmith_ir::Layout;
 
 use super::{Field, Function, Route, routines};
 use crate::Error;
 use crate::comment::Block;
-use crate::common::{MACHINE_LABEL, TESTED_LABEL, primality, source_label};
+use crate::common::{MACHINE_LABEL, TESTED_LABEL, WIDE_PURPOSE, primality, source_label};
 use crate::routine::label;
 
 pub fn print(field: &Field) -> Result<String, Error> {
@@ -33,13 +34,21 @@ extern \"C\" {{
 {element}",
         opening = opening(field),
         bytes = field.layout.byte_len(),
-        element = element.finish() + &type_definition(field, "elem"),
+        element = element.finish() + &type_definition(field, "elem", field.layout),
     );
     if let Some(bounds) = describe_loose(field.layout)? {
         let purpose =
             "An element whose carries have been put off. Its limbs stand for a value in the same way.";
         text += &format!("\n{}", Block::default().text(purpose).gap().text(&bounds).finish());
-        text += &type_definition(field, "loose");
+        text += &type_definition(field, "loose", field.layout);
+    }
+    if field.proved.has_wide() {
+        let mut wide = Block::default();
+        wide.text(WIDE_PURPOSE).gap();
+        for line in describe_wide(field.layout)? {
+            wide.text(&line);
+        }
+        text += &format!("\n{}{}", wide.finish(), type_definition(field, "wide", &field.layout.wide()));
     }
     for function in field.functions.iter().filter(|function| function.operation.is_public()) {
         let signature = field.signature(function.operation, &field.symbol(function.operation));
@@ -52,8 +61,8 @@ extern \"C\" {{
     Ok(text + "\n#ifdef __cplusplus\n}\n#endif\n\n#endif\n")
 }
 
-fn type_definition(field: &Field, kind: &str) -> String {
-    let (name, word, limbs) = (field.name, super::word_type(field.layout.word), field.layout.limbs.len());
+fn type_definition(field: &Field, kind: &str, layout: &Layout) -> String {
+    let (name, word, limbs) = (field.name, super::word_type(layout.word), layout.limbs.len());
     format!("typedef struct {name}_{kind} {{\n    {word} limb[{limbs}];\n}} {name}_{kind};\n")
 }
 

@@ -18,6 +18,7 @@ use limbsmith_ir::kernel::{Access, ParamKind};
 use limbsmith_ir::{Kernel, Layout, Operation, WordSize};
 
 use crate::comment::Block;
+use crate::common::element_type;
 use crate::gas::Listing;
 use crate::{Error, File, MARKER, Name, Options};
 
@@ -120,7 +121,7 @@ impl Field<'_> {
                 format!("{}{} {}[{len}]", qualifier(access), word_type(self.layout.word), param.name)
             }
             ParamKind::Words { access, .. } => {
-                let kind = if operation.is_loose(access) { "loose" } else { "elem" };
+                let kind = element_type(operation, access, ["elem", "loose", "wide"]);
                 format!("{}{name}_{kind} *{}", qualifier(access), param.name)
             }
             ParamKind::Bytes { len, access } => {
@@ -131,6 +132,7 @@ impl Field<'_> {
                 format!("{}uint8_t {}[{factor}{upper}_BYTES]", qualifier(access), param.name)
             }
             ParamKind::Condition => format!("int {}", param.name),
+            ParamKind::Integer => format!("uint32_t {}", param.name),
         };
         let params: Vec<String> = operation.params(self.layout).into_iter().map(declare).collect();
         format!("{} {symbol}({})", if operation.returns() { "int" } else { "void" }, params.join(", "))

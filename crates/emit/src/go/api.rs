@@ -1,12 +1,14 @@
 //! The package's documentation, its types, and their methods with the contracts in the checker's words.
 
-use limbsmith_checker::{Description, ProvedField, ProvedRoutine, describe, describe_layout, describe_loose};
+use limbsmith_checker::{
+    Description, ProvedField, ProvedRoutine, describe, describe_layout, describe_loose, describe_wide,
+};
 use limbsmith_ir::kernel::{Access, Param, ParamKind};
 use limbsmith_ir::{ByteOrder, Layout, Operation};
 
 use super::function_name;
 use crate::comment::Block;
-use crate::common::{TERMS, primality, source_label};
+use crate::common::{TERMS, element_type, primality, source_label};
 use crate::name::pascal_case;
 use crate::routine::{fill_contracts, label};
 use crate::{Error, Options};
@@ -28,8 +30,12 @@ pub fn print(field: &ProvedField, options: &Options, package: &str) -> Result<St
             same way. The zero value is 0.";
         text += &definition("Loose", purpose, &[bounds], layout);
     }
+    if field.has_wide() {
+        let purpose = "Wide is a product of two elements that is not yet reduced. The zero value is 0.";
+        text += &definition("Wide", purpose, &describe_wide(layout)?, &layout.wide());
+    }
     text += include_str!("templates/set.go");
-    for operation in layout.operations() {
+    for operation in field.operations() {
         text += &method(layout, operation)?;
     }
     if !field.routines().is_empty() {
@@ -133,6 +139,9 @@ fn naming(operation: Operation) -> (&'static str, &'static str) {
         Carry => ("Carry", "sets v = a, and returns v."),
         MulLoose => ("MultiplyLoose", "sets v = a * b, and returns v."),
         SquareLoose => ("SquareLoose", "sets v = a * a, and returns v."),
+        MulSmall => ("MultiplySmall", "sets v = k * a, and returns v."),
+        MulWide => ("Multiply", "sets v = a * b without reducing it, and returns v."),
+        ReduceWide => ("Reduce", "sets v = a, and returns v."),
     }
 }
 
@@ -154,10 +163,10 @@ fn method(layout: &Layout, operation: Operation) -> Result<String, Error> {
     Ok(format!("\n{}{}{definition}", prose(&format!("{stem}{suffix} {sentence}")), preformatted(&contract)))
 }
 
-/// The template of a method on elements alone. The first is the receiver, and a condition comes last.
+/// The template of a method on elements alone. The first is the receiver, and a number comes last.
 fn element_method(layout: &Layout, operation: Operation) -> String {
-    let type_of = |access| if operation.is_loose(access) { "Loose" } else { "Element" };
-    let (mut receiver, mut operands, mut arguments, mut condition) = (None, vec![], vec![], None);
+    let type_of = |access| element_type(operation, access, ["Element", "Loose", "Wide"]);
+    let (mut receiver, mut operands, mut arguments, mut number) = (None, vec![], vec![], None);
     for Param { name, kind } in operation.params(layout) {
         arguments.push(match kind {
             ParamKind::Words { access, .. } if receiver.is_none() => {
@@ -169,14 +178,15 @@ fn element_method(layout: &Layout, operation: Operation) -> String {
                 format!("&{name}.limb")
             }
             _ => {
-                condition = Some(format!("{name} int"));
+                number =
+                    Some(format!("{name} {}", if kind == ParamKind::Integer { "uint32" } else { "int" }));
                 name
             }
         });
     }
     let operands =
         (!operands.is_empty()).then(|| format!("{} *{}", operands.join(", "), type_of(Access::In)));
-    let parameters = Vec::from_iter(operands.into_iter().chain(condition)).join(", ");
+    let parameters = Vec::from_iter(operands.into_iter().chain(number)).join(", ");
     let (own_type, call) = (type_of(Access::Out), format!("@kernel@({})", arguments.join(", ")));
     let (returns, body) = match receiver {
         Some(Access::Out) => (format!(" *{own_type}"), format!("{call}\n\treturn v")),

@@ -88,6 +88,7 @@ impl Printer<'_> {
             ParamKind::Words { len, .. } => format!("{name} *[{len}]{word}"),
             ParamKind::Bytes { len, .. } => format!("{name} *[{len}]byte"),
             ParamKind::Condition => format!("{name} int"),
+            ParamKind::Integer => format!("{name} uint32"),
         };
         let parameters: Vec<String> = kernel.params.iter().zip(&self.names.params).map(declare).collect();
         let returns = if kernel.result.is_some() { " int" } else { "" };
@@ -116,6 +117,9 @@ impl Printer<'_> {
             }
             Op::Condition { dst, param } => {
                 (self.bit(dst), format!("{word_type}({}) & 1", self.names.params[param]))
+            }
+            Op::Integer { dst, param } => {
+                (self.word(dst), format!("{word_type}({})", self.names.params[param]))
             }
             Op::Add { sum, carry, a, b, carry_in } => {
                 return self.carrying(Sign::Plus, (sum, carry), (a, b, carry_in));

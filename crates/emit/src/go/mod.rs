@@ -42,6 +42,9 @@ pub fn field(field: &ProvedField, options: &Options) -> Result<Vec<File>, Error>
     if field.layout().loose_max.is_some() {
         tests += include_str!("templates/loose_tests.go");
     }
+    if field.has_wide() {
+        tests += include_str!("templates/wide_tests.go");
+    }
     let has_routines = !field.routines().is_empty();
     if has_routines {
         tests += include_str!("templates/routine_tests.go");

@@ -1,13 +1,15 @@
 //! The public part of the class: its types, and each method with its contract in the checker's words.
 
-use limbsmith_checker::{Description, ProvedField, ProvedRoutine, describe, describe_layout, describe_loose};
+use limbsmith_checker::{
+    Description, ProvedField, ProvedRoutine, describe, describe_layout, describe_loose, describe_wide,
+};
 use limbsmith_ir::kernel::ParamKind;
 use limbsmith_ir::{Layout, Operation};
 
 use super::word_type;
 use crate::Error;
 use crate::comment::Block;
-use crate::common::source_label;
+use crate::common::{WIDE_PURPOSE, element_type, source_label};
 use crate::functions::Functions;
 use crate::name::camel_case;
 use crate::routine::{fill_contracts, label};
@@ -38,6 +40,9 @@ pub fn print(field: &ProvedField, class: &str, functions: &Functions) -> Result<
         let purpose =
             "An element whose carries have been put off. Its limbs stand for a value in the same way.";
         text += &element_class(layout, "Loose", purpose, &bounds);
+    }
+    if field.has_wide() {
+        text += &element_class(&layout.wide(), "Wide", WIDE_PURPOSE, &describe_wide(layout)?.join(" "));
     }
     for function in field.functions() {
         let operation = function.kernel.operation();
@@ -97,6 +102,7 @@ fn contract(layout: &Layout, operation: Operation) -> Result<String, Error> {
             ParamKind::Words { .. } => "an operand".to_owned(),
             ParamKind::Bytes { len, .. } => format!("an array of length {len}"),
             ParamKind::Condition => "1 or 0".to_owned(),
+            ParamKind::Integer => "read as unsigned, so that -1 means 2^32 - 1".to_owned(),
         };
         checks_length |= matches!(param.kind, ParamKind::Bytes { .. });
         comment.text(&format!("@param {} {role}", param.name));
@@ -116,13 +122,13 @@ fn method(layout: &Layout, operation: Operation, kernel: &str) -> String {
         let name = param.name;
         let (kind, argument) = match param.kind {
             ParamKind::Words { access, .. } => {
-                (if operation.is_loose(access) { "Loose" } else { "Element" }, format!("{name}.limb"))
+                (element_type(operation, access, ["Element", "Loose", "Wide"]), format!("{name}.limb"))
             }
             ParamKind::Bytes { len, .. } => {
                 checks += &format!("        requireLength({name}, {len});\n");
                 ("byte[]", name.clone())
             }
-            ParamKind::Condition => ("int", name.clone()),
+            ParamKind::Condition | ParamKind::Integer => ("int", name.clone()),
         };
         declarations.push(format!("{kind} {name}"));
         arguments.push(argument);

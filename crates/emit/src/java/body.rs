@@ -29,7 +29,7 @@ pub fn print(kernel: &Kernel, callees: Callees) -> String {
         let kind = match param.kind {
             ParamKind::Words { .. } => format!("{word}[]"),
             ParamKind::Bytes { .. } => "byte[]".to_owned(),
-            ParamKind::Condition => "int".to_owned(),
+            ParamKind::Condition | ParamKind::Integer => "int".to_owned(),
         };
         (kind, name.clone())
     });
@@ -93,6 +93,10 @@ impl Printer<'_> {
                 return self.line(format!("store{}({bytes}, {offset}, {count}, {value});", suffix(order)));
             }
             Op::Condition { dst, param } => (self.bit(dst), format!("{} & 1", self.names.params[param])),
+            Op::Integer { dst, param } => {
+                let unsigned = if self.size == WordSize::Bits64 { " & 0xffffffffL" } else { "" };
+                (self.word(dst), format!("{}{unsigned}", self.names.params[param]))
+            }
             Op::Add { sum, carry, a, b, carry_in } => {
                 return self.carrying((" + ", "carryOf"), (sum, carry), (a, b, carry_in));
             }

@@ -31,7 +31,7 @@ pub const KEYWORDS: &str = "abstract assert boolean break byte case catch char c
 
 /// The classes that the generated code mentions, which the field's own class would hide.
 const CLASSES: &str = "Arrays AssertionError Element HexFormat IllegalArgumentException Long Loose Math \
-    NullPointerException String System";
+    NullPointerException String System Wide";
 
 /// The paths of the class and of its test.
 pub fn file_names(name: &Name) -> Vec<String> {

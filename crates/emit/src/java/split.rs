@@ -184,7 +184,8 @@ impl Method<'_> {
             let role = match kind.as_str() {
                 _ if *param == self.saved => "the variables that pass between the parts",
                 "byte[]" => "an encoded integer",
-                "int" => "1 or 0",
+                "int" if param == "cond" => "1 or 0",
+                "int" => "an unsigned integer",
                 _ => "limbs",
             };
             comment.text(&format!("@param {param} {role}"));

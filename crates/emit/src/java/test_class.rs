@@ -18,7 +18,10 @@ pub fn print(field: &ProvedField, class: &str) -> String {
     let wide_decodings = wide_decodings.iter().map(|case| [hex(&case.input), hex(&case.value)]);
     let if_loose = |text| if layout.loose_max.is_some() { text } else { "" };
     let if_routines = |text| if field.routines().is_empty() { "" } else { text };
+    let if_wide = |text| if field.has_wide() { text } else { "" };
     include_str!("templates/test.java")
+        .replace("@wide_call@", if_wide("            testProducts(row);\n"))
+        .replace("@wide_test@", if_wide(include_str!("templates/test_wide.java")))
         .replace("@routines_call@", if_routines("        testIdentities();\n"))
         .replace("@routines_test@", if_routines(include_str!("templates/test_routines.java")))
         .replace("@loose_call@", if_loose("            testLoose(row);\n"))

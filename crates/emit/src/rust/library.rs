@@ -4,16 +4,20 @@
 //! starts with `const_` and is always portable, and one that takes the fastest path.
 
 use limbsmith_checker::{
-    Description, ProvedField, ProvedFunction, describe, describe_layout, describe_loose,
+    Description, ProvedField, ProvedFunction, describe, describe_layout, describe_loose, describe_wide,
 };
 use limbsmith_ir::kernel::{Access, Param, ParamKind};
 use limbsmith_ir::{ByteOrder, Layout, Operation};
 
 use super::{assembly, borrow, respell};
 use crate::comment::Block;
-use crate::common::{MACHINE_LABEL, TERMS, TESTED_LABEL, primality, source_label};
+use crate::common::{
+    MACHINE_LABEL, TERMS, TESTED_LABEL, WIDE_PURPOSE, element_type, primality, source_label,
+};
 use crate::gas::Listing;
 use crate::{Error, Options};
+
+const TYPES: [&str; 3] = ["Element", "Loose", "Wide"];
 
 pub fn print(field: &ProvedField, options: &Options, has_assembly: bool) -> Result<String, Error> {
     let layout = field.layout();
@@ -28,15 +32,15 @@ pub fn print(field: &ProvedField, options: &Options, has_assembly: bool) -> Resu
     text += &format!("\n#![no_std]\n#![{lint}(unsafe_code)]\n\n{modules}{native}");
     text += &format!("\nconst LIMBS: usize = {};\n", layout.limbs.len());
 
-    let (mut element, mut loose) = (String::new(), String::new());
+    let [mut element, mut loose, mut wide] = TYPES.map(|_| String::new());
     for function in field.functions() {
         let operation = function.kernel.operation();
-        *(if operation.is_loose(Access::In) { &mut loose } else { &mut element }) +=
+        *element_type(operation, Access::In, [&mut element, &mut loose, &mut wide]) +=
             &methods(layout, function)?;
     }
     element += &super::methods::print(field, has_assembly)?;
     let purpose = "An element of the field. Its limbs are private, so it is always valid.";
-    text += &definition("Element", purpose, &describe_layout(layout)?, layout);
+    text += &definition("Element", purpose, &describe_layout(layout)?, layout, "LIMBS");
     text += &format!(
         "\nimpl Element {{\n    /// The length of an encoded element.\n    pub const BYTES: usize = {};\n{element}}}\n",
         layout.byte_len()
@@ -44,8 +48,13 @@ pub fn print(field: &ProvedField, options: &Options, has_assembly: bool) -> Resu
     if let Some(bounds) = describe_loose(layout)? {
         let purpose =
             "An element whose carries have been put off. Its limbs stand for a value in the same way.";
-        text += &definition("Loose", purpose, &[bounds], layout);
+        text += &definition("Loose", purpose, &[bounds], layout, "LIMBS");
         text += &format!("\nimpl Loose {{{loose}}}\n");
+    }
+    if field.has_wide() {
+        text += &format!("\nconst WIDE_LIMBS: usize = {};\n", layout.wide().limbs.len());
+        text += &definition("Wide", WIDE_PURPOSE, &describe_wide(layout)?, layout, "WIDE_LIMBS");
+        text += &format!("\nimpl Wide {{{wide}}}\n");
     }
     Ok(text)
 }
@@ -85,14 +94,14 @@ fn opening(field: &ProvedField, options: &Options, has_assembly: bool) -> Block 
     comment
 }
 
-fn definition(name: &str, purpose: &str, invariant: &[String], layout: &Layout) -> String {
+fn definition(name: &str, purpose: &str, invariant: &[String], layout: &Layout, len: &str) -> String {
     let mut comment = Block::default();
     comment.text(purpose).gap().text("```text");
     for sentence in invariant {
         comment.text(sentence);
     }
     let (comment, bits) = (comment.text("```").lines("///"), layout.word.bits());
-    format!("\n{comment}#[derive(Clone, Copy)]\n#[must_use]\npub struct {name}([u{bits}; LIMBS]);\n")
+    format!("\n{comment}#[derive(Clone, Copy)]\n#[must_use]\npub struct {name}([u{bits}; {len}]);\n")
 }
 
 /// The stem of the names of an operation's methods, the operator that stands for it, and what it does.
@@ -128,6 +137,9 @@ fn naming(operation: Operation) -> (&'static str, Option<&'static str>, &'static
         SubLoose => ("sub_loose", None, "Returns `self - b`, and puts off the carries."),
         NegLoose => ("neg_loose", None, "Returns `-self`, and puts off the carries."),
         Carry => ("carry", None, "Returns the same value with the carries done."),
+        MulSmall => ("mul_small", None, "Returns `k * self`. The integer `k` may be secret."),
+        MulWide => ("mul_wide", None, "Returns `self * b`, and puts off the reduction."),
+        ReduceWide => ("reduce", None, "Returns the same value as an element."),
     }
 }
 
@@ -207,12 +219,11 @@ impl Wrapper {
             let name = respell(&name);
             let (parameter, argument) = match kind {
                 ParamKind::Words { access: Access::Out, .. } => {
-                    let returned = match (operation.is_loose(Access::In), operation.is_loose(Access::Out)) {
-                        (true, false) => "Element",
-                        (false, true) => "Loose",
-                        _ => "Self",
-                    };
-                    wrapper.output = Some(("LIMBS", returned, format!("{returned}(out)")));
+                    let [own, given] =
+                        [Access::In, Access::Out].map(|access| element_type(operation, access, TYPES));
+                    let returned = if given == own { "Self" } else { given };
+                    let len = if operation.is_wide(Access::Out) { "WIDE_LIMBS" } else { "LIMBS" };
+                    wrapper.output = Some((len, returned, format!("{returned}(out)")));
                     (None, "&mut out".into())
                 }
                 ParamKind::Bytes { access: Access::Out, .. } => {
@@ -230,6 +241,7 @@ impl Wrapper {
                     (Some(format!("{name}: &[u8; {factor}Self::BYTES]")), name)
                 }
                 ParamKind::Condition => (Some(format!("{name}: bool")), name),
+                ParamKind::Integer => (Some(format!("{name}: u32")), name),
             };
             wrapper.parameters.extend(parameter);
             wrapper.arguments.push(argument);

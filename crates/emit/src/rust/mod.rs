@@ -71,6 +71,9 @@ pub fn field(field: &ProvedField, options: &Options) -> Result<Vec<File>, Error>
     if field.layout().loose_max.is_some() {
         traits += include_str!("templates/loose_traits.rs");
     }
+    if field.has_wide() {
+        traits += include_str!("templates/wide_traits.rs");
+    }
     let mut files = vec![
         file(MANIFEST, "#", &manifest.replace("@name@", &name)),
         file(LIBRARY, "//", &library::print(field, options, has_assembly)?),
@@ -98,6 +101,7 @@ fn parameters(kernel: &Kernel, names: &[String], condition_type: &str) -> String
         }
         ParamKind::Bytes { len, access } => format!("{name}: {}[u8; {len}]", borrow(access)),
         ParamKind::Condition => format!("{name}: {condition_type}"),
+        ParamKind::Integer => format!("{name}: u32"),
     };
     kernel.params.iter().zip(names).map(declare).collect::<Vec<_>>().join(", ")
 }

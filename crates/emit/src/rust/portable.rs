@@ -10,8 +10,8 @@
 use std::collections::BTreeSet;
 
 use limbsmith_checker::ProvedField;
-use limbsmith_ir::Kernel;
 use limbsmith_ir::kernel::{Bit, Buffer, Logic, Op, Operand, ParamKind, Variable, Word};
+use limbsmith_ir::{Kernel, WordSize};
 
 use super::primitive::Primitive;
 use super::{
@@ -173,6 +173,10 @@ impl Printer<'_> {
             }
             Op::Condition { dst, param } => {
                 self.define(&self.bit(dst), &format!("{} as u{}", self.names.params[param], top + 1));
+            }
+            Op::Integer { dst, param } => {
+                let cast = if self.kernel.word == WordSize::Bits64 { " as u64" } else { "" };
+                self.define(&self.word(dst), &format!("{}{cast}", self.names.params[param]));
             }
             Op::Add { sum, carry, a, b, carry_in } => {
                 self.carrying(Primitive::AddCarry, (sum, carry), (a, b, carry_in));

@@ -147,7 +147,7 @@ impl Statements<'_> {
                 let module = if assembly::image(function).is_some() { "native" } else { "portable" };
                 let accesses = function.kernel.code().params.iter().map(|param| match param.kind {
                     ParamKind::Words { access, .. } | ParamKind::Bytes { access, .. } => access,
-                    ParamKind::Condition => Access::In,
+                    ParamKind::Condition | ParamKind::Integer => Access::In,
                 });
                 (format!("{module}::{}", operation.name()), accesses.collect())
             }

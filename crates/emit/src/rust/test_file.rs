@@ -12,6 +12,9 @@ pub fn print(field: &ProvedField, crate_name: &str) -> String {
     if layout.loose_max.is_some() {
         text += include_str!("templates/loose_tests.rs");
     }
+    if field.has_wide() {
+        text += include_str!("templates/wide_tests.rs");
+    }
     if !field.routines().is_empty() {
         text += include_str!("templates/routine_tests.rs");
     }

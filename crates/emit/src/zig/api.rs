@@ -1,22 +1,29 @@
 //! The public types, and each of their functions with its contract in the checker's words.
 
-use limbsmith_checker::{ProvedField, ProvedRoutine, describe, describe_layout, describe_loose};
+use limbsmith_checker::{
+    ProvedField, ProvedRoutine, describe, describe_layout, describe_loose, describe_wide,
+};
 use limbsmith_ir::kernel::{Access, ParamKind};
 use limbsmith_ir::routine::Function;
 use limbsmith_ir::{ByteOrder, Operation};
 
 use crate::Error;
 use crate::comment::Block;
+use crate::common::{WIDE_PURPOSE, element_type};
 use crate::functions::Functions;
 use crate::name::camel_case;
 use crate::routine::{fill_contracts, label};
 
-/// `Fe`, and `Loose` if the field has loose elements.
+const TYPES: [&str; 3] = ["Fe", "Loose", "Wide"];
+
+/// `Fe`, and `Loose` and `Wide` if the field has such elements.
 pub fn print(field: &ProvedField, functions: &Functions) -> Result<String, Error> {
     let layout = field.layout();
     let api = Api { field, functions };
-    let (of_loose, of_tight): (Vec<_>, Vec<_>) =
-        layout.operations().partition(|operation| operation.is_loose(Access::In));
+    let [of_tight, of_loose, of_wide] = TYPES.map(|owner| {
+        let is_member = |operation: &Operation| element_type(*operation, Access::In, TYPES) == owner;
+        Vec::from_iter(field.operations().filter(is_member))
+    });
 
     let mut comment = Block::default();
     comment
@@ -51,6 +58,16 @@ pub fn print(field: &ProvedField, functions: &Functions) -> Result<String, Error
         text += &format!("\n{}", Block::default().text(purpose).gap().text(&bounds).lines("///"));
         let (limbs, members) = (layout.limbs.len(), api.members(&of_loose)?);
         text += &format!("pub const Loose = struct {{\n    limbs: [{limbs}]Word,\n{members}}};\n");
+    }
+    if field.has_wide() {
+        let mut comment = Block::default();
+        comment.text(WIDE_PURPOSE).gap();
+        for line in describe_wide(layout)? {
+            comment.text(&line);
+        }
+        let (limbs, members) = (layout.wide().limbs.len(), api.members(&of_wide)?);
+        text += &format!("\n{}", comment.lines("///"));
+        text += &format!("pub const Wide = struct {{\n    limbs: [{limbs}]Word,\n{members}}};\n");
     }
     Ok(text)
 }
@@ -88,6 +105,7 @@ fn member_name(operation: Operation) -> String {
         Operation::FromBytes(_) => "fromBytesReduced".into(),
         Operation::Square | Operation::SquareLoose => "sq".into(),
         Operation::MulLoose => "mul".into(),
+        Operation::ReduceWide => "reduce".into(),
         Operation::Equal => "equivalent".into(),
         Operation::Swap => "cSwap".into(),
         _ => camel_case(&operation.name()),
@@ -156,7 +174,7 @@ impl Api<'_> {
             let name = param.name;
             let (kind, access, argument) = match param.kind {
                 ParamKind::Words { access, .. } => {
-                    let kind = if operation.is_loose(access) { "Loose" } else { "Fe" };
+                    let kind = element_type(operation, access, TYPES);
                     (kind.to_owned(), access, format!("&{name}.limbs"))
                 }
                 ParamKind::Bytes { len, access } => match len / layout.byte_len() {
@@ -164,6 +182,7 @@ impl Api<'_> {
                     factor => (format!("[{factor} * encoded_length]u8"), access, format!("&{name}")),
                 },
                 ParamKind::Condition => ("u1".to_owned(), Access::In, name.clone()),
+                ParamKind::Integer => ("u32".to_owned(), Access::In, name.clone()),
             };
             signature.arguments.push(argument);
             match access {

@@ -55,6 +55,7 @@ pub fn print(kernel: &Kernel, callees: Callees) -> String {
             ParamKind::Words { len, access } => format!("{name}: {}[{len}]Word", pointer(access)),
             ParamKind::Bytes { len, access } => format!("{name}: {}[{len}]u8", pointer(access)),
             ParamKind::Condition => format!("{name}: u1"),
+            ParamKind::Integer => format!("{name}: u32"),
         }
     });
     let (params, result) =
@@ -108,6 +109,9 @@ impl Printer<'_> {
             }
             Op::Condition { dst, param } => {
                 (self.bit(dst), format!("@as(Word, {})", self.names.params[param]))
+            }
+            Op::Integer { dst, param } => {
+                (self.word(dst), format!("@as(Word, {})", self.names.params[param]))
             }
             Op::Add { sum, carry, a, b, carry_in } => {
                 return self.carrying(("addCarry", " +% "), (sum, carry), (a, b, carry_in));

@@ -33,10 +33,12 @@ pub fn print(field: &ProvedField) -> String {
         .map(|case| entry(&[("input", integer(&case.input)), ("value", integer(&case.value))]));
     let loose = if layout.loose_max.is_some() { include_str!("templates/test_loose.zig") } else { "" };
     let routines = if field.routines().is_empty() { "" } else { include_str!("templates/test_routines.zig") };
+    let wide = if field.has_wide() { include_str!("templates/test_wide.zig") } else { "" };
     include_str!("templates/test.zig")
         .replace("@bits@", &(8 * layout.byte_len()).to_string())
         .replace("@wide_bits@", &(16 * layout.byte_len()).to_string())
         .replace("@loose@", loose)
+        .replace("@wide@", wide)
         .replace("@routines@", routines)
         .replace("@arithmetic@", &arithmetic.collect::<String>())
         .replace("@decodings@", &decodings.collect::<String>())

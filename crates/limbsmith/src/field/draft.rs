@@ -75,6 +75,7 @@ impl Draft {
         })?;
         let mut draft = Self { prime, options, plan, routines: Vec::new() };
         if draft.options.functions == Functions::All {
+            draft.plan.functions.append(&mut draft.plan.optional);
             Function::PUBLIC.iter().try_for_each(|function| draft.require(function))?;
         }
         Ok(draft)

@@ -24,7 +24,7 @@ use crate::explain::margin;
 use crate::number::word_len;
 use crate::solinas::{Cut, Shape};
 use crate::strategy::{Reduction, Strategy};
-use crate::{Candidate, Error, Explanation, Function, Options, Plan, Repr, linear};
+use crate::{Candidate, Error, Explanation, Function, Options, Plan, Repr, linear, optional};
 
 /// With more full words than this, loops are always smaller.
 const MAX_UNROLLED_WORDS: usize = 2;
@@ -123,8 +123,10 @@ fn unsaturated_attempts(prime: &UBig, options: &Options) -> Result<Vec<Attempt>,
     let (writer, fast_chain) =
         crate::unsaturated::winner(prime, options).expect("the field was just written");
     let summary = format!("unsaturated form in {}, with loops", writer.radix.describe());
-    let machine =
-        |operation| fast.functions.iter().find(|function| function.operation == operation)?.machine.clone();
+    let machine = |operation| {
+        let mut functions = fast.functions.iter().chain(&fast.optional);
+        functions.find(|function| function.operation == operation)?.machine.clone()
+    };
     let (plan, carry_chain) = match unsaturated::kernels(&writer) {
         Ok((kernels, chain)) => (Ok(plan(&writer.layout, &summary, &kernels, machine)), Some(chain)),
         Err(obstacle) => (Err(obstacle.to_string()), None),
@@ -144,6 +146,9 @@ fn in_full_words(strategy: &Strategy, kernels: Option<Vec<Arc<Kernel>>>) -> Atte
         let machine = |operation| match (operation, fastest.as_ref()?) {
             (Operation::Mul, fastest) => Some(fastest.mul.clone()),
             (Operation::Square, fastest) => Some(fastest.square.clone()),
+            (Operation::MulSmall | Operation::MulWide | Operation::ReduceWide, fastest) => {
+                Some(optional::kernel(&fastest.strategy, operation, Style::Machine))
+            }
             (Operation::Zero | Operation::One, _) => None,
             (Operation::FromBytes(_) | Operation::FromBytesWide(_) | Operation::ToBytes(_), _) => None,
             _ => Some(linear::kernel(strategy, operation, Style::Machine)),
@@ -182,6 +187,7 @@ fn plan(
     Plan {
         layout: layout.clone(),
         functions: layout.operations().map(function).collect(),
+        optional: Operation::OPTIONAL.map(function).into(),
         summary: summary.to_owned(),
     }
 }

@@ -27,7 +27,12 @@ pub fn kernels(layout: &Layout) -> Vec<Arc<Kernel>> {
     loops::set_unit(&mut builder, unit, len);
     builder.call(&mul, &[OUT, A, unit]);
     let to_words = Arc::new(builder.finish(None));
-    [reduced.kernels(&mul), vec![one], conversions(layout, &from_words(&reduced, &mul), &to_words)].concat()
+    [
+        reduced.kernels(&mul),
+        vec![one, reduce_wide(&reduced, &mul)],
+        conversions(layout, &from_words(&reduced, &mul), &to_words),
+    ]
+    .concat()
 }
 
 fn power_of_factor(layout: &Layout, name: &str, power: usize) -> Table {
@@ -66,6 +71,21 @@ fn multiplication(reduced: &Reduced) -> Arc<Kernel> {
             builder.store(total, len, over);
         });
         builder.call(&reduced.reduce_once, &[OUT, total]);
+    })
+}
+
+/// The upper half of a product is below p, and has one factor less than the whole.
+fn reduce_wide(reduced: &Reduced, mul: &Arc<Kernel>) -> Arc<Kernel> {
+    let len = reduced.layout.limbs.len();
+    procedure(Operation::ReduceWide, reduced.layout, |builder| {
+        builder.comment("Multiplying the lower half by the integer 1 divides it by Montgomery's factor");
+        let [part, unit, lower] = ["part", "unit", "lower"].map(|name| builder.local(name, len));
+        loops::copy(builder, part, Slice::new(A, len));
+        loops::set_unit(builder, unit, len);
+        builder.call(mul, &[lower, part, unit]);
+        builder.comment("Add the upper half");
+        loops::copy(builder, part, Slice { buffer: A, start: len, len });
+        builder.call(&reduced.add, &[OUT, lower, part]);
     })
 }
 

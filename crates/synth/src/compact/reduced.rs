@@ -3,11 +3,13 @@
 
 use std::sync::Arc;
 
-use limbsmith_ir::kernel::{Bit, Buffer, Logic, Operand};
+use limbsmith_ir::kernel::{Bit, Buffer, Index, Logic, Operand};
 use limbsmith_ir::{Kernel, Layout, Operation};
 
-use super::loops::{self, A, B, OUT, Sign, chain, function, helper, pair, prime_table, procedure};
+use super::loops::{self, A, B, OUT, Sign, Slice, chain, function, helper, pair, prime_table, procedure};
 use crate::builder::{Builder, ZERO};
+use crate::estimate;
+use crate::number::Number;
 
 /// The kernels that the others of such a field call.
 pub struct Reduced<'a> {
@@ -43,7 +45,46 @@ impl<'a> Reduced<'a> {
         let square = loops::squaring(Operation::Square, layout, mul);
         let arithmetic =
             [self.add.clone(), sub, neg, mul.clone(), square, self.half(), self.equal(), is_zero];
-        arithmetic.into_iter().chain(loops::moves(layout)).collect()
+        arithmetic
+            .into_iter()
+            .chain(loops::moves(layout))
+            .chain([self.mul_small(), self.mul_wide()])
+            .collect()
+    }
+
+    /// Two rows: one for the multiple, and one for its estimated quotient, which is no larger than `k`.
+    fn mul_small(&self) -> Arc<Kernel> {
+        let (layout, len) = (self.layout, self.layout.limbs.len());
+        procedure(Operation::MulSmall, layout, |builder| {
+            let row = |builder: &mut Builder, name, factor, words| {
+                let (total, pending) =
+                    (loops::zeros(builder, name, len + 1), builder.mutable_word("pending", ZERO));
+                loops::row(builder, total, [Index::from(0); 2], factor, Slice::new(words, len), pending);
+                builder.store(total, len, Operand::Word(pending));
+                total
+            };
+            builder.comment("t = k * a");
+            let k = builder.integer(2);
+            let total = row(builder, "t", k, A);
+            builder.comment("Estimate the quotient by p: it is at most 1 short");
+            let x = Number::load(builder, total, &(&layout.max_sum * u32::MAX));
+            let quotient = estimate::quotient(builder, &layout.prime, &x).word(0);
+            builder.comment("Subtract that multiple");
+            let prime = builder.table(&prime_table(layout));
+            let multiple = row(builder, "multiple", quotient, prime);
+            chain(builder, Sign::Minus, Some(total), len + 1, pair(total, multiple));
+            builder.call(&self.reduce_once, &[OUT, total]);
+        })
+    }
+
+    fn mul_wide(&self) -> Arc<Kernel> {
+        let len = self.layout.limbs.len();
+        procedure(Operation::MulWide, self.layout, |builder| {
+            builder.comment("Multiply row by row. A copy lets the product overwrite its factors");
+            let total = loops::zeros(builder, "t", 2 * len);
+            loops::multiply_into(builder, total, Slice::new(A, len), Slice::new(B, len));
+            loops::copy(builder, OUT, Slice::new(total, 2 * len));
+        })
     }
 
     fn half(&self) -> Arc<Kernel> {

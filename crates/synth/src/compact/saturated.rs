@@ -27,12 +27,16 @@ pub fn kernels(layout: &Layout, shape: &Shape) -> Option<Vec<Arc<Kernel>>> {
         loops::multiply_into(builder, total, Slice::new(A, len), Slice::new(B, len));
         builder.call(&from_words, &[OUT, total]);
     });
+    let reduce_wide =
+        procedure(Operation::ReduceWide, layout, |builder| builder.call(&from_words, &[OUT, A]));
     let one = procedure(Operation::One, layout, |builder| loops::set_unit(builder, OUT, len));
     let mut builder = start_to_words(layout);
     builder.comment("The limbs are the integer. A copy lets the bytes overwrite them");
     loops::copy(&mut builder, OUT, Slice::new(A, len));
     let to_words = Arc::new(builder.finish(None));
-    Some([reduced.kernels(&mul), vec![one], conversions(layout, &from_words, &to_words)].concat())
+    Some(
+        [reduced.kernels(&mul), vec![one, reduce_wide], conversions(layout, &from_words, &to_words)].concat(),
+    )
 }
 
 /// The results of the folds in loops. Four take off the upper half, even if c has three quarters of the bits.

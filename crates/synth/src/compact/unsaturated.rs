@@ -9,9 +9,10 @@ use limbsmith_ir::{Kernel, Operation};
 
 use super::bytes::conversions;
 use super::loops::{self, A, B, OUT, Slice, function, pair, procedure};
-use crate::builder::{Builder, ZERO};
+use crate::builder::{Builder, Style, ZERO};
+use crate::bytes::wide_max;
 use crate::number::word_len;
-use crate::unsaturated::columns::Columns;
+use crate::unsaturated::columns::{Bound, Columns};
 use crate::unsaturated::multiply::{Method, fold_upper};
 use crate::unsaturated::wide::Wide;
 use crate::unsaturated::{Obstacle, Radix, Writer};
@@ -59,7 +60,9 @@ pub fn kernels(writer: &Writer) -> Result<(Vec<Arc<Kernel>>, Vec<usize>), Obstac
     let (mut kernels, chain) = multiplications(writer, &carry)?;
     kernels.extend([one, relax, carry, half, add, sub, neg, add_loose, sub_loose, neg_loose, is_zero, equal]);
     kernels.extend(loops::moves(layout));
-    kernels.extend(conversions(layout, &Arc::new(writer.decoder()?), &to_words));
+    let from_words = Arc::new(writer.decoder()?);
+    kernels.extend(conversions(layout, &from_words, &to_words));
+    kernels.extend(optional(writer, &from_words)?);
     Ok((kernels, chain))
 }
 
@@ -104,30 +107,55 @@ fn product(
 ) -> Result<(Arc<Kernel>, Vec<usize>), Obstacle> {
     let (radix, mut builder) = (&writer.radix, function(operation, &writer.layout));
     let bound = if operation.is_loose(Access::In) { Radix::loose } else { Radix::tight };
-    let maxima = (0..2 * radix.count - 1).map(|column| column_max(&builder, radix, bound, column));
+    let totals = column_totals(&mut builder, radix, bound)?;
+    let columns: Vec<_> = totals.iter().map(|&total| vec![(total, Wide::ONE)]).collect();
+    let mut sum = Columns::new(radix);
+    sum.element(false, &totals[..radix.count]);
+    fold_upper(&mut builder, radix, &columns, method, &mut sum)?;
+    let settled = sum.settle(&mut builder, Radix::tight)?;
+    settled.limbs.iter().enumerate().for_each(|(index, limb)| builder.store(OUT, index, limb.low));
+    Ok((Arc::new(builder.finish(None)), settled.chain))
+}
+
+/// The columns of the product of two elements within `bound`.
+fn column_totals(builder: &mut Builder, radix: &Radix, bound: Bound) -> Result<Vec<Wide>, Obstacle> {
+    let maxima = (0..2 * radix.count - 1).map(|column| column_max(builder, radix, bound, column));
     let maxima = maxima.collect::<Option<Vec<u128>>>().ok_or(Obstacle::Overflow)?;
     let is_wide = maxima.iter().any(|&max| builder.fitting(max).is_none());
-    let (low, high) = add_columns(&mut builder, radix, is_wide);
+    let (low, high) = add_columns(builder, radix, is_wide);
 
     let load = |(column, &max): (usize, &u128)| {
         let low = builder.load(low, column);
-        let value = match high.filter(|_| builder.fitting(max).is_none()) {
-            None => Wide::word(&mut builder, low, max),
+        match high.filter(|_| builder.fitting(max).is_none()) {
+            None => Wide::word(builder, low, max),
             Some(high) => {
                 let high = builder.load(high, column);
                 builder.limit(high, (max >> builder.bits()) as u64);
                 Wide { low, high, max }
             }
-        };
-        vec![(value, Wide::ONE)]
+        }
     };
-    let columns: Vec<_> = maxima.iter().enumerate().map(load).collect();
-    let mut sum = Columns::new(radix);
-    sum.element(false, &columns[..radix.count].iter().map(|column| column[0].0).collect::<Vec<_>>());
-    fold_upper(&mut builder, radix, &columns, method, &mut sum)?;
-    let settled = sum.settle(&mut builder, Radix::tight)?;
-    settled.limbs.iter().enumerate().for_each(|(index, limb)| builder.store(OUT, index, limb.low));
-    Ok((Arc::new(builder.finish(None)), settled.chain))
+    Ok(maxima.iter().enumerate().map(load).collect())
+}
+
+/// The kernels of [`Operation::OPTIONAL`]. `from_words` also reduces products, unless they are too long for it.
+fn optional(writer: &Writer, from_words: &Arc<Kernel>) -> Result<[Arc<Kernel>; 3], Obstacle> {
+    let layout = &writer.layout;
+    let unrolled = |operation| Arc::new(writer.optional(operation, Style::Portable));
+    let mut builder = function(Operation::MulWide, layout);
+    let totals = column_totals(&mut builder, &writer.radix, Radix::tight)?;
+    let mul_wide = Arc::new(writer.finish_wide(builder, &totals));
+    let (wide, decoded_len) = (layout.wide(), word_len(layout.word, &wide_max(layout)));
+    let reduce_wide = if wide.max_sum <= wide_max(layout) {
+        procedure(Operation::ReduceWide, layout, |builder| {
+            let words = builder.local("x", decoded_len);
+            loops::copy(builder, words, Slice::new(A, decoded_len));
+            builder.call(from_words, &[OUT, words]);
+        })
+    } else {
+        unrolled(Operation::ReduceWide)
+    };
+    Ok([unrolled(Operation::MulSmall), mul_wide, reduce_wide])
 }
 
 /// By how many bits, 0 or 1, the weights of two limbs together exceed that of their column.

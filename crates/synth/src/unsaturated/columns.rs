@@ -18,6 +18,10 @@ use crate::builder::Builder;
 /// A prime that needs more passes than this is not close enough to a power of two.
 const MAX_PASSES: usize = 16;
 
+/// The limit for sums that had no say in the choice of the limbs. Their carries are known to die out, but
+/// may have further to go.
+const PATIENT_PASSES: usize = 16 * MAX_PASSES;
+
 /// A number of two words is multiplied as a whole if the product leaves this many bits to spare.
 const SPARE_BITS: usize = 2;
 
@@ -69,12 +73,18 @@ pub struct Settled {
 pub struct Columns<'a> {
     radix: &'a Radix,
     columns: Vec<Column>,
+    max_passes: usize,
 }
 
 impl<'a> Columns<'a> {
     /// The sum of nothing.
     pub fn new(radix: &'a Radix) -> Self {
-        Self { radix, columns: vec![Column::default(); radix.count] }
+        Self { radix, columns: vec![Column::default(); radix.count], max_passes: MAX_PASSES }
+    }
+
+    /// The same sum, with [`PATIENT_PASSES`] to settle in.
+    pub fn patient(self) -> Self {
+        Self { max_passes: PATIENT_PASSES, ..self }
     }
 
     /// Adds `a · b` to a limb, or subtracts it.
@@ -161,7 +171,7 @@ impl<'a> Columns<'a> {
         if offset.is_some() {
             builder.comment("The constants keep every limb positive, and add up to a multiple of p");
         }
-        for _ in 0..MAX_PASSES {
+        for _ in 0..self.max_passes {
             let (mut carry, mut leaving) = (NO_CARRY, Quotients::new());
             for (limb, column) in std::mem::take(&mut self.columns).iter().enumerate() {
                 if column.added.len() + column.subtracted.len() > 2 {

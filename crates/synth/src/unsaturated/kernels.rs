@@ -186,7 +186,8 @@ impl Writer {
         builder.finish(None)
     }
 
-    fn load(&self, builder: &mut Builder, param: usize, loose: bool) -> Vec<Wide> {
+    /// Reads the element at parameter `param`.
+    pub(super) fn load(&self, builder: &mut Builder, param: usize, loose: bool) -> Vec<Wide> {
         let limb = |index| {
             let word = builder.load(Buffer::Param(param), index);
             Wide::word(builder, word, if loose { self.radix.loose(index) } else { self.radix.tight(index) })
@@ -232,7 +233,7 @@ impl Writer {
 }
 
 /// Writes an element to the first parameter, and ends the kernel.
-fn finish(mut builder: Builder, limbs: &[Wide]) -> Kernel {
+pub(super) fn finish(mut builder: Builder, limbs: &[Wide]) -> Kernel {
     limbs.iter().enumerate().for_each(|(index, limb)| builder.store(Buffer::Param(0), index, limb.low));
     builder.finish(None)
 }

@@ -9,6 +9,7 @@ pub mod columns;
 mod divisor;
 mod kernels;
 pub mod multiply;
+mod optional;
 mod radix;
 pub mod wide;
 mod words;
@@ -22,6 +23,7 @@ use limbsmith_ir::{Kernel, Operation, WordSize};
 use self::kernels::Multiplication;
 pub use self::kernels::Writer;
 pub use self::radix::{Radix, Spacing, nearest_power};
+use crate::builder::Style;
 use crate::bytes::Conversions;
 use crate::{Error, Function, Options, Plan};
 
@@ -118,7 +120,18 @@ impl Candidate {
                 && !matches!(operation, Operation::Zero | Operation::One | Operation::Relax);
             Function { operation, machine: has_machine.then(|| portable.clone()), portable }
         };
-        Plan { functions: layout.operations().map(function).collect(), layout: layout.clone(), summary }
+        let optional = Operation::OPTIONAL.map(|operation| Function {
+            operation,
+            portable: self.writer.optional(operation, Style::Portable),
+            machine: (layout.word == WordSize::Bits64)
+                .then(|| self.writer.optional(operation, Style::Machine)),
+        });
+        Plan {
+            functions: layout.operations().map(function).collect(),
+            optional: optional.into(),
+            layout: layout.clone(),
+            summary,
+        }
     }
 }
 

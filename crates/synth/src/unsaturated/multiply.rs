@@ -126,7 +126,7 @@ impl Factors {
     }
 
     /// The products of the schoolbook method, by column.
-    fn columns(&mut self, builder: &mut Builder, radix: &Radix) -> Result<Vec<Products>, Obstacle> {
+    pub fn columns(&mut self, builder: &mut Builder, radix: &Radix) -> Result<Vec<Products>, Obstacle> {
         let mut columns = vec![Vec::new(); 2 * self.0.limbs.len() - 1];
         for (i, j, count) in self.pairs() {
             let excess = radix.position(i) + radix.position(j) - radix.position(i + j);

@@ -1,4 +1,4 @@
-//! Moves bits between limbs and full words, for the byte conversions and the comparisons.
+//! Moves bits between limbs and full words, for the byte conversions, the comparisons and wide elements.
 
 use dashu_int::{IBig, UBig};
 use limbsmith_ir::kernel::Operand;
@@ -43,23 +43,33 @@ pub fn unpack<'a>(
     Ok(sum)
 }
 
+/// The sum of `columns` in full words, which the caller knows to be at most `max`.
+pub fn pack(builder: &mut Builder, radix: &Radix, columns: &[Wide], max: UBig) -> Number {
+    let mut terms = Terms::default();
+    for (index, column) in columns.iter().enumerate() {
+        let position = radix.position(index);
+        let shift = position % builder.bits();
+        let low = builder.mul_low("lo", column.low, 1 << shift);
+        let [middle, high] = if shift == 0 {
+            [column.high, ZERO]
+        } else {
+            let rest = (builder.bits() - shift) as u32;
+            [
+                builder.funnel("hi", column.low, column.high, rest),
+                builder.funnel("top", column.high, ZERO, rest),
+            ]
+        };
+        terms.words(position / builder.bits(), &[low, middle, high]);
+    }
+    accumulate(builder, "x", &[], terms, max)
+}
+
 /// The integer below p that `limbs` stand for, in full words.
 pub fn canonical(builder: &mut Builder, radix: &Radix, limbs: &[Wide]) -> Number {
     builder.comment("Add up the limbs in full words");
-    let (mut terms, mut max) = (Terms::default(), UBig::ZERO);
-    for (index, limb) in limbs.iter().enumerate() {
-        let position = radix.position(index);
-        let shift = position % builder.bits();
-        let low = builder.mul_low("lo", limb.low, 1 << shift);
-        let high = if shift == 0 {
-            ZERO
-        } else {
-            builder.funnel("hi", limb.low, ZERO, (builder.bits() - shift) as u32)
-        };
-        terms.words(position / builder.bits(), &[low, high]);
-        max += UBig::from(limb.max) << position;
-    }
-    let mut number = accumulate(builder, "x", &[], terms, max);
+    let max =
+        limbs.iter().enumerate().map(|(index, limb)| UBig::from(limb.max) << radix.position(index)).sum();
+    let mut number = pack(builder, radix, limbs, max);
     let doublings = (0..).take_while(|&shift| &radix.prime << shift <= number.max).count();
     for shift in (0..doublings).rev() {
         let times = if shift == 0 { String::new() } else { (1 << shift).to_string() };

@@ -34,7 +34,7 @@ public final class @Class@Test {
         for (String[] row : ARITHMETIC) {
             testArithmetic(row);
             testConditions(row[0], row[1]);
-@loose_call@        }
+@loose_call@@wide_call@        }
         for (String[] row : DECODINGS) {
             testDecoding(bytes(row[0]), row[1], row[2].equals("1") ? 1 : 0);
         }
@@ -100,7 +100,7 @@ public final class @Class@Test {
             expect("swap", b, cond == 1 ? first : second);
         }
     }
-@loose_test@
+@loose_test@@wide_test@
     /**
      * Tests decoding and encoding in both byte orders.
      *

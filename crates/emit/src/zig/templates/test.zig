@@ -88,7 +88,7 @@ test "comparisons and choices" {
         }
     }
 }
-@loose@
+@loose@@wide@
 test "decoding" {
     for (&decodings) |case| {
         for (orders) |endian| {
