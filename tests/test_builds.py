@@ -96,7 +96,7 @@ def test_the_header_states_each_contract_and_label(generate: Generate) -> None:
     for flags in [[], ["--target", "portable"]]:
         generated = generate("p256", *flags)
         header = (generated.folder / "fp.h").read_text()
-        assert "tested (Baillie-PSW), not proved" in header
+        assert "That p is prime is proved" in header
         for entry in generated.report["functions"]:
             before = header[: header.index(f" fp_{entry['operation']}(")]
             comment = before[before.rindex("/*") :]

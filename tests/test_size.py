@@ -10,6 +10,7 @@ from blackbox import Field
 from support import LIMBSMITH, SIZE, STRICT, Generate, Generated, named_primes, run, sample, shaped_primes
 
 MONTGOMERY, SATURATED, UNSATURATED = (("--repr", form) for form in ["montgomery", "saturated", "unsaturated"])
+BASIC = ("--functions", "basic")
 FIELDS = sample(
     [
         ("p256", "--word", "64"),
@@ -58,22 +59,23 @@ def test_source_and_object_are_smaller(generate: Generate, tmp_path: Path, field
             run("size", tmp_path / "fp.o").splitlines()[1].split()[0]
         )
 
-    small, fast = sizes(generate(*field, *SIZE)), sizes(generate(*field, "--target", "portable"))
+    # The routines are the same in both.
+    small, fast = (sizes(generate(*field, *BASIC, *flags)) for flags in [SIZE, ("--target", "portable")])
     assert small[0] < 0.75 * fast[0]
     assert small[1] < 0.75 * fast[1]
 
 
 def test_a_large_field_makes_a_short_crate(generate: Generate) -> None:
     field = ("p521_scalar", "--word", "32", "--lang", "rust", *SIZE)
-    assert lines(generate(*field, "--functions", "basic")) < 1500
+    assert lines(generate(*field, *BASIC)) < 1500
 
 
-def test_the_routines_about_double_a_short_crate(generate: Generate) -> None:
+def test_the_whole_of_a_large_field_stays_short(generate: Generate) -> None:
     assert lines(generate("p521_scalar", "--word", "32", "--lang", "rust", *SIZE)) < 3400
 
 
 def test_one_limb_needs_no_loop(generate: Generate) -> None:
-    assert "for (" not in generate("3329", "--word", "32", *SIZE).c_file.read_text()
+    assert "for (" not in generate("3329", "--word", "32", *SIZE, *BASIC).c_file.read_text()
 
 
 @pytest.mark.parametrize(

@@ -37,7 +37,7 @@ def refusal(folder: Path, prime: str, *flags: str) -> str:
     return done.stderr
 
 
-@pytest.mark.parametrize(("prime", "limbs"), [("p256", 8), ("2^521 - 1", 17)])
+@pytest.mark.parametrize(("prime", "limbs"), [("p256", 8), ("2^521 - 1", 17), ("27*2^19 + 1", 30)])
 def test_a_refusal_names_a_count_that_works(
     generate: Generate, tmp_path: Path, prime: str, limbs: int
 ) -> None:

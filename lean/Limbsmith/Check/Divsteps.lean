@@ -1,5 +1,5 @@
 import Limbsmith.Check.WordProgram
-/-! Batches of half-delta division steps, as programs on words of `w` bits. `docs/inversion.md` derives them.
+/-! Batches of half-delta division steps, as programs on words of `w` bits. `docs/routines.md` derives them.
 
 `δ` is held as `z = -δ - 1/2`. A *pack* runs `k` steps on two words, which hold the low bits of `f` and `g` with a row
 of the negated matrix above each. The word for `f` is odd, and is held without its low bit, as `H`. -/

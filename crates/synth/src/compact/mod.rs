@@ -106,6 +106,10 @@ fn attempts(prime: &UBig, options: &Options) -> Result<Vec<Attempt>, Error> {
         let strategy = Strategy::reduced(word, prime, Reduction::Solinas(shape.clone(), Cut::Bit));
         attempts.push(in_full_words(&strategy, saturated::kernels(&strategy.layout, &shape)));
     }
+    if words > MAX_UNROLLED_WORDS && options.repr == Repr::Auto && attempts.len() == 1 {
+        let plan = Err("the prime is not close enough to a power of two".to_owned());
+        attempts.push(Attempt { summary: "saturated form".to_owned(), plan, carry_chain: None });
+    }
     let forms = [Repr::Montgomery, Repr::Saturated].into_iter();
     for repr in
         forms.filter(|&repr| words <= MAX_UNROLLED_WORDS && [Repr::Auto, repr].contains(&options.repr))

@@ -30,6 +30,10 @@ pub(super) fn plan(
     if top_bits.is_none() && factor.numerator < factor.denominator {
         return Err(Error::Bounds("the tight bounds cannot be multiplied by less than 1"));
     }
+    // It subtracts a multiple of p for each doubling of the bounds, and the proof has two cases for each.
+    if operations.contains(&Operation::TightToBytes) && factor.numerator > 8u8 * &factor.denominator {
+        return Err(Error::Bounds("to_bytes cannot take tight bounds that are multiplied by more than 8"));
+    }
     if top_bits.is_some() && 2u8 * &factor.numerator < factor.denominator {
         return Err(Error::Bounds("the bounds of the inputs cannot be multiplied by less than 1/2"));
     }

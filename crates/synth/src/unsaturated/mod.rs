@@ -30,6 +30,9 @@ use crate::{Error, Function, Options, Plan};
 /// The most limbs of an element. Proofs grow with the square of the count.
 const MAX_LIMBS: usize = 64;
 
+/// The most limbs of under half a word that are tried unasked.
+const MAX_NARROW_LIMBS: usize = 16;
+
 /// How many of the least workable counts are compared when the user names none.
 const COUNTS_COMPARED: usize = 2;
 
@@ -164,7 +167,7 @@ impl Attempt {
 }
 
 /// The counts that the options allow, from the least up. Without a count, they end after a few that work,
-/// or where limbs of half a word leave nothing to gain.
+/// or where limbs of half a word leave nothing to gain. A short prime that none suits may have narrower limbs.
 fn attempts(prime: &UBig, word: WordSize, limbs: Option<usize>) -> Vec<Attempt> {
     if let Some(count) = limbs {
         return vec![Attempt::new(prime, word, count)];
@@ -176,6 +179,11 @@ fn attempts(prime: &UBig, word: WordSize, limbs: Option<usize>) -> Vec<Attempt> 
         if attempts.iter().filter(|attempt| attempt.outcome.is_ok()).count() == COUNTS_COMPARED {
             break;
         }
+    }
+    if cheapest(&attempts).is_none() {
+        let narrower =
+            (span.div_ceil(bits / 2) + 1..=MAX_NARROW_LIMBS).map(|count| Attempt::new(prime, word, count));
+        attempts.extend(narrower.filter(|attempt| attempt.outcome.is_ok()).take(1));
     }
     attempts
 }

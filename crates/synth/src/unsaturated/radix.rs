@@ -185,6 +185,7 @@ impl Radix {
         let (widest, top) = (self.width(0), self.width(self.count - 1));
         match self.spacing {
             _ if self.count == 1 => format!("1 limb of {widest} bits"),
+            _ if (widest, top) == (1, 1) => format!("{} limbs of 1 bit", self.count),
             _ if widest == top => format!("{} limbs of {widest} bits", self.count),
             Spacing::Even => format!("{} limbs of {widest} or {top} bits", self.count),
             _ => format!("{} limbs of {widest} bits (the top one of {top})", self.count),
