@@ -162,9 +162,12 @@ impl Scrambler<'_> {
                 high: b,
                 bits: if first { bits } else { 61 + bits % 3 },
             },
-            15 => {
-                Op::Logic { dst: self.new_word(), op: [Logic::And, Logic::Or, Logic::Xor][index % 3], a, b }
-            }
+            15 => Op::Logic {
+                dst: self.new_word(),
+                op: [Logic::And, Logic::Or, Logic::Xor][bits as usize % 3],
+                a,
+                b,
+            },
             16 if first => Op::Mask { dst: self.new_word(), bit },
             16 => Op::Not { dst: self.new_word(), a },
             17..=18 => Op::Select { dst: self.new_word(), cond: bit, if_set: a, if_clear: b },
