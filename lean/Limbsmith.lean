@@ -3,9 +3,9 @@ import Limbsmith.Proof.Primality
 import Limbsmith.Proof.Routines.All
 /-! # What acceptance means
 
-The statements use only the checker and the definitions in `Limbsmith/Spec`, but for the contracts of helpers, which
-one theorem proves and another assumes. `Examples.lean` has code that is accepted and states that meet the
-preconditions; `Audit.lean` checks the axioms. -/
+The statements use only the checker and the definitions in `Limbsmith/Spec`, but for `Callee.contract` and the
+contracts of helpers, which some theorems prove and another assumes. `Examples.lean` has code that is accepted and states
+that meet the preconditions; `Audit.lean` checks the axioms. -/
 namespace Limbsmith
 
 /-- Accepted bytes, loaded anywhere and called as the operation's contract allows, return without a fault.

@@ -9,7 +9,7 @@ import pytest
 
 import blackbox
 from blackbox import Field
-from support import SIZE, Generate, sample
+from support import LIMBSMITH, SIZE, Generate, run, sample
 
 SMALL_PRIMES = [p for p in range(3, 2**10) if all(p % d for d in range(2, p))]
 
@@ -92,6 +92,11 @@ def test_basic_fields_leave_the_routines_out(generate: Generate, tmp_path: Path)
     assert "fp_invert" not in header
     assert " --functions basic\n" in header
     blackbox.check(Field.build(generated, tmp_path, "gcc", "-O1"))
+
+
+def test_gen_says_what_an_unproved_prime_leaves_open(tmp_path: Path) -> None:
+    lines = [run(LIMBSMITH, "gen", prime, "--word", "32", "-o", tmp_path) for prime in ["brainpoolp512", "7"]]
+    assert ["6 of those need p to be prime" in text for text in lines] == [True, False]
 
 
 def test_the_header_says_whether_the_prime_is_proved(generate: Generate) -> None:

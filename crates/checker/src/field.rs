@@ -46,7 +46,8 @@ impl ProvedField {
 
     /// Adds a routine for each of [`Function::PUBLIC`], with all that they call.
     ///
-    /// A routine's theorem assumes the contracts of its callees. So each must be here, and come before it.
+    /// A routine's theorem assumes the contracts of its callees. So each must be here, come before it,
+    /// and need a prime modulus only if it does too.
     pub fn with_routines(
         self,
         helpers: Vec<ProvedFunction>,
@@ -59,7 +60,11 @@ impl ProvedField {
                     field.kernels().any(|known| known.kernel.operation() == *operation)
                 }
                 Callee::Routine(function) => {
-                    field.routines[..position].iter().any(|known| known.function() == function)
+                    let assumes_no_more =
+                        |known: &ProvedRoutine| routine.needs_prime() || !known.needs_prime();
+                    field.routines[..position]
+                        .iter()
+                        .any(|known| known.function() == function && assumes_no_more(known))
                 }
             };
             if routine.layout() != field.layout() || !routine.routine().callees().iter().all(is_proved) {

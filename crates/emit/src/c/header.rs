@@ -3,9 +3,12 @@
 use limbsmith_checker::{Description, describe, describe_layout, describe_loose, describe_wide};
 use limbsmith_ir::Layout;
 
+use limbsmith_ir::kernel::Access;
+
 use super::{Field, Function, Route, routines};
 use crate::Error;
 use crate::comment::Block;
+use crate::common::element_type;
 use crate::common::{MACHINE_LABEL, TESTED_LABEL, WIDE_PURPOSE, primality, source_label};
 use crate::routine::label;
 
@@ -98,7 +101,13 @@ fn opening(field: &Field) -> String {
 }
 
 fn kernel_contract(field: &Field, function: &Function) -> Result<String, Error> {
-    let description = describe(field.layout, function.operation)?;
+    let mut description = describe(field.layout, function.operation)?;
+    // The theorem allows it, but a C compiler may assume that structures of different types are apart.
+    if element_type(function.operation, Access::In, [0, 1, 2])
+        != element_type(function.operation, Access::Out, [0, 1, 2])
+    {
+        description.aliasing = "out has another type than the inputs, and may not overlap them".to_owned();
+    }
     let label = match function.route() {
         Route::Portable => "source.",
         Route::Baseline => "machine where the assembly is used, else source; the choice is tested.",

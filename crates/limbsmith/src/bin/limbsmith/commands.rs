@@ -75,6 +75,7 @@ pub fn describe(field: &Field) -> Report {
     let also =
         if machine == 0 { String::new() } else { format!(", and {machine} of them as x86-64 machine code") };
     let routines = field.proved().routines().iter().filter(|routine| routine.function().is_public());
+    let resting = routines.clone().filter(|routine| routine.needs_prime()).count();
     let routines: Vec<&str> = routines.map(|routine| routine.name()).collect();
     let is_proved = field.proved().is_proved_prime();
     let mut lines = vec![
@@ -89,6 +90,11 @@ pub fn describe(field: &Field) -> Report {
     if !routines.is_empty() {
         lines
             .push(format!("proved     {} more as routines, with the kernels that they call", routines.len()));
+    }
+    if resting > 0 && !is_proved {
+        lines.push(format!(
+            "assumed    {resting} of those need p to be prime; --factors can help to prove it"
+        ));
     }
     let labels = functions.iter().map(|function| {
         let labels: &[&str] = if function.machine.is_some() { &["machine", "source"] } else { &["source"] };
