@@ -150,6 +150,12 @@ fn proves_the_fields_that_projects_use() {
 }
 
 #[test]
+fn no_factor_is_carried_by_a_division() {
+    let refusal = plan(&modulus(168, &[(1, 167), (15, 0)]), Bits32, &exactly(6), &ALL).unwrap_err();
+    assert!(refusal.to_string().ends_with("would overflow two words; 7 limbs work"), "{refusal}");
+}
+
+#[test]
 fn proves_other_shapes() {
     for (prime, word, count) in [
         (below(61, 1), Bits64, 1),
@@ -159,8 +165,7 @@ fn proves_other_shapes() {
         (secp256k1(), Bits32, 10),
         (modulus(205, &[(-45, 198), (-1, 0)]), Bits32, 8),
         (modulus(128, &[(-7, 120), (1, 0)]), Bits64, 3),
-        // A factor is carried, by a division, before it is multiplied.
-        (modulus(168, &[(1, 167), (15, 0)]), Bits32, 6),
+        (modulus(168, &[(1, 167), (15, 0)]), Bits32, 7),
         (3329u16.into(), Bits32, 1),
     ] {
         prove(&prime, word, &exactly(count), &ALL);

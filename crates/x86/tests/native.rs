@@ -54,13 +54,18 @@ fn random_recipe(kernel: &Kernel, rarity: u32, rng: &mut Rng) -> Recipe {
 
 /// Random arguments, of which some buffers are the same. The interpreter defines a result for all of them.
 fn random_arguments(kernel: &Kernel, rng: &mut Rng) -> Vec<Argument> {
+    let holds = |argument: &Argument, len| matches!(argument, Argument::Words(words) if words.len() >= len);
     let mut arguments: Vec<Argument> = Vec::new();
     for param in &kernel.params {
         let twin = arguments.iter().rposition(|earlier| matches!(earlier, Argument::Words(_)));
         arguments.push(match (param.kind, twin) {
             (ParamKind::Condition, _) => Argument::Condition(rng.bool()),
             (ParamKind::Integer, _) => Argument::Integer(awkward_word(rng) as u32),
-            (_, Some(twin)) if rng.u8(..3) == 0 => Argument::SameAs(twin),
+            (ParamKind::Words { len, .. }, Some(twin))
+                if holds(&arguments[twin], len) && rng.u8(..3) == 0 =>
+            {
+                Argument::SameAs(twin)
+            }
             (ParamKind::Words { len, .. }, _) => {
                 Argument::Words((0..len).map(|_| awkward_word(rng)).collect())
             }

@@ -47,7 +47,9 @@ impl Writer {
     pub fn multiplication(&self, operation: Operation) -> Result<Multiplication, Obstacle> {
         let has_machine = self.radix.word == WordSize::Bits64;
         let style = if has_machine { Style::Machine } else { Style::Portable };
-        for carried in 0..=if operation.is_loose(Access::In) { 2 } else { 0 } {
+        // Where the top limb is divided, the search cannot always prove a product of carried factors.
+        let may_carry = operation.is_loose(Access::In) && self.radix.divisor.is_none();
+        for carried in 0..=if may_carry { 2 } else { 0 } {
             let attempt = |method| {
                 let (kernel, chain) = self.multiply(style, operation, method, carried)?;
                 Ok((cost::price(&kernel), method, kernel, chain))
