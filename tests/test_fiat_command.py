@@ -168,7 +168,7 @@ def test_an_unsupported_flag_is_refused_by_name(flag: str) -> None:
         (f"{U} --tight-bounds-mul-by '1 + 1/10'", "write a fraction as"),
         (f"{U} --tight-bounds-mul-by 0.5", "less than 1"),
         (f"{U} to_bytes --tight-bounds-mul-by 16", "more than 8"),
-        ("saturated-solinas a 64 '3^80 + 2'", "power of two"),
+        ("saturated-solinas a 64 '3^80 + 2'", "needs a prime 2^k - c"),
         ("dettman-multiplication a 64 5 48 3 '2^256 - 4294968273'", "from 1 to LIMBS - 3"),
         ("dettman-multiplication a 32 5 48 2 '2^256 - 4294968273'", "limb"),
         (f"{B} --inbounds '[1; 2]'", "2 bounds, for 3 limbs"),

@@ -54,8 +54,11 @@ pub fn count_down(builder: &mut Builder) -> Bit {
     let [digit] = parameters();
     let word = builder.load(digit, 0);
     let (less, borrow) = builder.sub("less", word, Operand::Const(1), None);
+    let borrow = borrow.expect("any word can be 0");
+    // The selection changes nothing. Without it, GCC counts the caller's loop and its addresses from the secret.
+    let less = builder.select("wrapped", borrow, Operand::Const(builder.full()), less);
     builder.store(digit, 0, less);
-    borrow.expect("any word can be 0")
+    borrow
 }
 
 pub fn signed_residue(builder: &mut Builder, layout: &Layout, words: usize) {
