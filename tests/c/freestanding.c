@@ -15,6 +15,15 @@ static const struct vector vectors[] = {
 };
 
 void _start(void);
+void *memcpy(void *to, const void *from, size_t count);
+
+/* Compilers call this to assign a large structure, even where there is no C library. */
+void *memcpy(void *to, const void *from, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        ((volatile uint8_t *)to)[i] = ((const uint8_t *)from)[i];
+    return to;
+}
 
 /* Whether x encodes as the little-endian `expected`, in both byte orders. */
 static int holds(const fp_elem *x, const uint8_t *expected)
