@@ -1,5 +1,6 @@
 import Limbsmith.Proof.Check
 import Limbsmith.Proof.ConstantTime
+import Limbsmith.Proof.Crypto
 import Limbsmith.Proof.Formula
 import Limbsmith.Proof.LaneKernel
 import Limbsmith.Proof.Primality

@@ -2,6 +2,7 @@ import Limbsmith.Check
 import Limbsmith.Spec.FiatWording
 import Limbsmith.Spec.FunctionWording
 import Limbsmith.Spec.PromiseWording
+import Limbsmith.Wire.Crypto
 import Limbsmith.Wire.Formula
 import Limbsmith.Wire.Model
 import Limbsmith.Wire.Primality
@@ -70,6 +71,9 @@ def serve : Reader ByteArray := do
   | 23 => return reply (.ok (constantTime (← read) (← read)))
   | 24 => Run.serve
   | 25 => serveFormula
+  | 26 => return match ← serveCrypto with
+    | .ok answer => (.empty << 0) ++ answer
+    | .error why => reply (α := Unit) (.error why)
   | 40 => return reply (.ok (Shipped.list (← read)))
   | 41 => return reply (Shipped.formula (← read) (← read) (← read))
   | 42 => return reply (checkNonResidue (← natural) (← read))

@@ -7,6 +7,7 @@
 //! Everything here may be called from any thread.
 
 mod claims;
+pub mod crypto;
 #[doc(hidden)]
 pub mod encoded;
 pub mod fiat;

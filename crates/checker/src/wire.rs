@@ -55,6 +55,7 @@ pub enum Command {
     ConstantTime = 23,
     Run = 24,
     Formula = 25,
+    Crypto = 26,
     ListShipped = 40,
     BindShipped = 41,
     CheckNonResidue = 42,

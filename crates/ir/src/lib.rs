@@ -9,6 +9,7 @@
 pub mod algorithm;
 pub mod certificate;
 pub mod chain;
+pub mod crypto;
 pub mod cuts;
 pub mod fiat;
 mod field;

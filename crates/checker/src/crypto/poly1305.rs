@@ -1,0 +1,1 @@
+//! The problems of Poly1305's kernels, and their certificates.

@@ -1,0 +1,1 @@
+//! Proves the kernels of `crates/crypto-kernels`.

@@ -1,0 +1,2 @@
+//! Writes `crates/crypto/src/generated`.
+fn main() {}

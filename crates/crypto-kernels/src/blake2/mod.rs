@@ -1,0 +1,5 @@
+use crate::Path;
+
+pub fn paths() -> Vec<Path> {
+    Vec::new()
+}

@@ -1,0 +1,7 @@
+import Limbsmith.Check.Crypto.Code
+import Limbsmith.Spec.Crypto.Tasks.Aes
+namespace Limbsmith.Crypto.Aes
+
+def Task.check (_ : Task) (_ : Nat) (_ : Code) (_ : Hints) : Except String Unit := .error "there is no check for this task"
+
+end Limbsmith.Crypto.Aes

@@ -1,0 +1,7 @@
+import Limbsmith.Check.Crypto.Gcm
+namespace Limbsmith.Crypto.Gcm
+
+theorem Task.check_sound {task : Task} {n : Nat} {code : Code} {hints : Hints}
+    (accepted : task.check n code hints = .ok ()) : code.Meets (task.job.contract n) := nomatch accepted
+
+end Limbsmith.Crypto.Gcm
