@@ -1,0 +1,1 @@
+//! The kernels. `crates/crypto-gen` writes this folder.
