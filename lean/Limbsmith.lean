@@ -1,6 +1,7 @@
 import Limbsmith.Proof.Check
 import Limbsmith.Proof.ConstantTime
 import Limbsmith.Proof.Crypto
+import Limbsmith.Proof.Crypto.Loops
 import Limbsmith.Proof.Formula
 import Limbsmith.Proof.LaneKernel
 import Limbsmith.Proof.Primality
@@ -94,6 +95,17 @@ theorem checkRoutine_sound {F : Layout} {f : Function} {plan : Routine.Plan} {ro
     (accepted : checkRoutine F f plan = .ok routine) (prime : f.needsPrime → IsPrime F.prime) (n : Nat) :
     routine.Meets F (Callee.contract F) n (f.contract F n) :=
   checkRoutine_meets accepted prime n
+
+/-- A kernel of the library, in any of its three forms, keeps its task's contract on `n` blocks: its result is the
+standard's, it touches only its arguments, and what it fetches and touches is the same for all secrets. -/
+theorem checkLibraryKernel_sound {task : Crypto.Task} {n : Nat} {code : Crypto.Code} {evidence : task.Evidence}
+    (accepted : task.check n code evidence = .ok ()) : code.Meets (task.job.contract n) :=
+  Crypto.Task.check_sound accepted
+
+/-- Loops over kernels of accepted sizes keep the same contract, for every number of blocks. -/
+theorem checkLibraryLoops_sound {iteration : Crypto.Iteration} {sizes : List Nat}
+    (accepted : iteration.checkLoops sizes = .ok ()) (n : Nat) : iteration.LoopsMeet sizes n :=
+  Crypto.Iteration.checkLoops_sound accepted n
 
 /-- A number with an accepted certificate is prime. -/
 theorem checkPrime_sound {n : Nat} {steps : List Primality.Step} (accepted : checkPrime n steps = .ok ()) :

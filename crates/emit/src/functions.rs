@@ -5,7 +5,7 @@ use limbsmith_ir::kernel::{Buffer, Op, Table};
 use limbsmith_ir::{Kernel, WordSize};
 
 use crate::Error;
-use crate::common::{Identifiers, Scope, callees};
+use crate::common::{Identifiers, Scope, collect_callees};
 use crate::formula::kernel_name;
 use crate::liveness::Liveness;
 
@@ -35,18 +35,25 @@ pub struct Functions {
 impl Functions {
     /// `respell` takes a name in snake case, and gives the one that it should have if that is free.
     pub fn new(field: &ProvedField, respell: impl Fn(&str, Role) -> String) -> Result<Self, Error> {
+        let operations = field.kernels().map(|it| (it.kernel.operation().name(), it.kernel.code()));
+        let formulas = field.formulas().iter().map(|it| (kernel_name(it.kernel.formula()), it.kernel.code()));
+        Self::of_kernels(operations.chain(formulas), respell)
+    }
+
+    /// The same for any kernels, each after its name.
+    pub fn of_kernels<'a>(
+        kernels: impl Iterator<Item = (String, &'a Kernel)>,
+        respell: impl Fn(&str, Role) -> String,
+    ) -> Result<Self, Error> {
         let mut scope = Scope::new([""; 0]);
         let mut claim = |name: &str, role| scope.claim(&respell(name, role));
-        let (mut functions, mut tables) = (Vec::new(), Vec::new());
-        for proved in field.kernels().map(|function| &function.kernel) {
-            let name = claim(&proved.operation().name(), Role::Operation);
-            functions.push(Function { name, kernel: proved.code().clone(), role: Role::Operation });
+        let (mut functions, mut tables, mut callees) = (Vec::new(), Vec::new(), Vec::new());
+        for (name, kernel) in kernels {
+            collect_callees(kernel, &mut callees)?;
+            let name = claim(&name, Role::Operation);
+            functions.push(Function { name, kernel: kernel.clone(), role: Role::Operation });
         }
-        for proved in field.formulas().iter().map(|formula| &formula.kernel) {
-            let name = claim(&kernel_name(proved.formula()), Role::Operation);
-            functions.push(Function { name, kernel: proved.code().clone(), role: Role::Operation });
-        }
-        for callee in callees(field)? {
+        for callee in callees {
             if functions.iter().all(|known| known.kernel != *callee) {
                 let name = claim(&callee.name, Role::Helper);
                 functions.push(Function { name, kernel: Kernel::clone(&callee), role: Role::Helper });

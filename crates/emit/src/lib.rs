@@ -9,6 +9,7 @@
 mod c;
 mod comment;
 mod common;
+pub mod crypto;
 mod double;
 pub mod fiat;
 pub mod formula;
@@ -122,6 +123,9 @@ pub enum Error {
     /// A lane kernel has a step that the printer has no intrinsic for.
     #[error("cannot print the lane kernel `{0}` in NEON")]
     Neon(String),
+    /// The kernels of a path of the library cannot share its file.
+    #[error("cannot print a path of the library: {0}")]
+    Path(&'static str),
     /// Machine code is outside what the assembly printer understands.
     #[error("cannot print the instruction at byte {offset:#x}: {reason}")]
     Instruction {

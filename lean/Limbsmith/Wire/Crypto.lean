@@ -1,4 +1,5 @@
 import Limbsmith.Check.Crypto
+import Limbsmith.Check.Crypto.Loops
 import Limbsmith.Wire.Claims
 import Limbsmith.Wire.Crypto.Aes
 import Limbsmith.Wire.Crypto.Blake2
@@ -55,6 +56,9 @@ def serveCrypto : Reader (Except String ByteArray) := do
   | 0, task => return .ok (describeTask task n)
   | 1, task => return (task.check n (← readCode) (← readEvidence task)).map fun _ => .empty
   | 2, .poly1305 task => Poly1305.assist task n (← readCode)
+  | 3, task =>
+    let .blocks it := task.job | failure
+    return (it.checkLoops (← read)).map fun _ => .empty
   | _, _ => failure
 
 end Limbsmith.Wire

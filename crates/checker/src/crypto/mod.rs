@@ -79,6 +79,36 @@ impl ProvedKernel {
     }
 }
 
+/// The kernels of one task: one, or for a task on blocks, those of loops that are proved for every length.
+#[derive(Clone, Debug)]
+pub struct ProvedFunction(Vec<ProvedKernel>);
+
+impl ProvedFunction {
+    /// Checks that the kernels have one task, and that loops over them in this order leave no block out.
+    pub fn new(kernels: Vec<ProvedKernel>) -> Result<Self, Rejection> {
+        let first = kernels.first().ok_or(Rejection("a function has no kernel".into()))?;
+        let is_once = first.signature.streams == 0;
+        if kernels.iter().any(|kernel| kernel.task != first.task) || is_once && kernels.len() > 1 {
+            return Err(Rejection("the kernels of a function do not fit together".into()));
+        }
+        if !is_once {
+            let sizes = Vec::from_iter(kernels.iter().map(ProvedKernel::blocks));
+            ask(request!(Command::Crypto, 3u8, first.task, 0u8, sizes), |_| ())?;
+        }
+        Ok(Self(kernels))
+    }
+
+    /// Its kernels, in the order of their loops.
+    pub fn kernels(&self) -> &[ProvedKernel] {
+        &self.0
+    }
+
+    /// Its contract, for one block if it has streams.
+    pub fn signature(&self) -> &Signature {
+        &self.0[self.0.len() - 1].signature
+    }
+}
+
 /// The contract of `task` on some blocks.
 pub fn signature(task: &Task, blocks: usize) -> Result<Signature, Rejection> {
     let buffer = |reply: &mut Reply| {

@@ -78,6 +78,20 @@ pub fn vector_listing<'a>(image: &'a Image, tested: &[CpuidFeature]) -> Result<L
     Listing::new(image)
 }
 
+/// The name, from `known`, of each extension that each instruction of `image` needs.
+pub fn extensions<T: Copy>(image: &Image, known: &[(CpuidFeature, T)]) -> Result<Vec<T>, Error> {
+    let mut names = Vec::new();
+    for instruction in decode(image).filter(|instruction| admit(instruction, false).is_err()) {
+        // SSE is part of x86-64. What does not decode has a feature that nobody knows.
+        for feature in instruction.cpuid_features().iter().filter(|&&feature| feature != CpuidFeature::SSE) {
+            let name = known.iter().find(|(known, _)| known == feature).map(|&(_, name)| name);
+            names
+                .push(name.ok_or(unprintable(&instruction, "it needs an extension that nothing tests for"))?);
+        }
+    }
+    Ok(names)
+}
+
 fn is_extension(instruction: &Instruction) -> bool {
     matches!(instruction.cpuid_features(), [CpuidFeature::BMI2 | CpuidFeature::ADX])
 }

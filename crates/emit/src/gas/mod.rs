@@ -16,7 +16,7 @@ use iced_x86::{
 };
 use limbsmith_ir::Image;
 
-pub use self::machine::{Machine, check_printable, needs_extensions, vector_listing};
+pub use self::machine::{Machine, check_printable, extensions, needs_extensions, vector_listing};
 use crate::{Error, comment};
 
 /// An image, decoded.

@@ -8,7 +8,7 @@
 pub(crate) mod c;
 pub(crate) mod go;
 pub(crate) mod java;
-mod neon;
+pub(crate) mod neon;
 pub(crate) mod rust;
 mod x86;
 pub(crate) mod zig;

@@ -14,7 +14,7 @@ pub mod formulas;
 mod generator;
 pub mod library;
 mod methods;
-mod portable;
+pub mod portable;
 mod primitive;
 mod routines;
 mod test_file;
@@ -137,7 +137,7 @@ fn parameters(kernel: &Kernel, names: &[String], condition_type: &str) -> String
 }
 
 /// The start of a function, up to its opening brace. `list` has its parameters.
-fn signature(head: &str, list: &str, returns: &str) -> String {
+pub fn signature(head: &str, list: &str, returns: &str) -> String {
     let line = format!("{head}({list}){returns} {{");
     if line.len() <= LINE_WIDTH {
         return line;
@@ -151,7 +151,7 @@ fn helper_comment(operation: Operation) -> String {
     Block::default().text(&helper.summary()).lines("///")
 }
 
-fn borrow(access: Access) -> &'static str {
+pub fn borrow(access: Access) -> &'static str {
     if access == Access::In { "&" } else { "&mut " }
 }
 

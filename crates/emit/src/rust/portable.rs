@@ -20,7 +20,7 @@ use super::{
 };
 use crate::common::Identifiers;
 use crate::double::{Double, Doubles, Form, Unit};
-use crate::functions::{Functions, Role, table_rows};
+use crate::functions::{Function, Functions, Role, table_rows};
 use crate::liveness::Liveness;
 use crate::masks::Masks;
 use crate::{Error, comment};
@@ -36,13 +36,34 @@ const INLINE_IF_CHECKABLE: &str = "#[cfg_attr(feature = \"checkable\", inline)]\
 const SINGLE_ROUND: &str = "#[allow(unused_assignments)] // The last word's carries go nowhere.\n";
 
 pub fn print(field: &ProvedField) -> Result<String, Error> {
-    let functions = Functions::new(field, |name, role| match role {
+    let functions = Functions::new(field, spelling)?;
+    let inline = if functions.have_loops() { INLINE_IF_CHECKABLE } else { "#[inline]\n" };
+    let items = items(&functions, field.layout().word, inline, |function| preamble(field, &function.kernel));
+    Ok(format!(
+        "//! The word-level programs that were proved, step by step. `lib.rs` has the contracts.\n\
+         //! Scratch arrays are written before they are read. They start as ones, which need no `memset`.\n\
+         {items}"
+    ))
+}
+
+/// The name that a function or a table is printed under.
+pub fn spelling(name: &str, role: Role) -> String {
+    match role {
         Role::Operation => respell(name),
         Role::Helper => respell(name) + "_kernel",
         Role::Table => name.to_ascii_uppercase(),
-    })?;
+    }
+}
+
+/// The tables, the primitives and the functions, which are all on words of `size`. Each function follows its
+/// `preamble` and the attribute `inline`.
+pub fn items(
+    functions: &Functions,
+    size: WordSize,
+    inline: &str,
+    preamble: impl Fn(&Function) -> String,
+) -> String {
     let reserved = KEYWORDS.split(' ').chain(Primitive::ALL.map(Primitive::name));
-    let inline = if functions.have_loops() { INLINE_IF_CHECKABLE } else { "#[inline]\n" };
     let mut primitives = BTreeSet::new();
     let mut definitions = String::new();
     for function in functions.iter() {
@@ -50,7 +71,7 @@ pub fn print(field: &ProvedField) -> Result<String, Error> {
         let live = &Liveness::new(kernel);
         let printer = Printer {
             kernel,
-            functions: &functions,
+            functions,
             live,
             doubles: Doubles::new(kernel, live),
             names: functions.identifiers(kernel, reserved.clone(), respell),
@@ -62,9 +83,8 @@ pub fn print(field: &ProvedField) -> Result<String, Error> {
         let visibility = if function.role == Role::Operation { "pub " } else { "" };
         let head = format!("{visibility}const fn {}", function.name);
         let lint = if has_single_round(&kernel.body) { SINGLE_ROUND } else { "" };
-        definitions += &format!("\n{}{lint}{inline}{}", preamble(field, kernel), printer.function(&head));
+        definitions += &format!("\n{}{lint}{inline}{}", preamble(function), printer.function(&head));
     }
-    let size = field.layout().word;
     let mut tables = String::new();
     for (name, table) in functions.tables() {
         let (about, rows) = (comment::line(&table.about), table_rows(table, size, "    ", ""));
@@ -73,11 +93,7 @@ pub fn print(field: &ProvedField) -> Result<String, Error> {
     }
     let primitives: String =
         primitives.iter().map(|primitive| format!("\n{}", primitive.definition(size))).collect();
-    Ok(format!(
-        "//! The word-level programs that were proved, step by step. `lib.rs` has the contracts.\n\
-         //! Scratch arrays are written before they are read. They start as ones, which need no `memset`.\n\
-         {tables}{primitives}{definitions}"
-    ))
+    format!("{tables}{primitives}{definitions}")
 }
 
 /// The comment and attributes of a formula's kernel, or of one that only routines call.
