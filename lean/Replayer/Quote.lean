@@ -19,7 +19,7 @@ instance (priority := high) : ToExpr Int where
 local macro "derive_each" types:ident+ : command =>
   return ⟨Lean.mkNullNode (← types.mapM fun type => `(deriving instance ToExpr for $type:ident))⟩
 
-derive_each Loc Limbsmith.Expr Stmt Region ByteOrder Operation Usage
+derive_each AesStep Primitive Loc Limbsmith.Expr Stmt Region ByteOrder Operation Usage
 derive_each Trie Node Graph Property Limbsmith.Condition Problem
 derive_each Linear Placed Blame Doubt Symbol Known Cell Lifted X86.Walk
 derive_each Reason BitField Rule Step Certificate Fact Knowledge

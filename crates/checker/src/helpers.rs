@@ -57,7 +57,8 @@ fn expression(reply: &mut Reply) -> Expression {
         4 => Expression::Mul(pair(reply)),
         5 => Expression::Div(Box::new(expression(reply)), reply.natural()),
         6 => Expression::Mod(Box::new(expression(reply)), reply.natural()),
-        _ => Expression::And(pair(reply)),
+        7 => Expression::And(pair(reply)),
+        other => panic!("the checker sent a stage with a term of kind {other}"),
     }
 }
 

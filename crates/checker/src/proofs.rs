@@ -19,6 +19,8 @@ fn node(reply: &mut Reply) -> Node {
         4 => Node::Div(reply.number(), reply.natural()),
         5 => Node::Mod(reply.number(), reply.natural()),
         6 => Node::And(reply.number(), reply.number()),
+        // A primitive, such as a round of AES. The search knows no more of it than of an input without a range.
+        7 => Node::Input,
         other => panic!("the checker sent a node of kind {other}"),
     }
 }

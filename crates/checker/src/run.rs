@@ -157,7 +157,8 @@ fn term(reply: &mut Reply, nodes: &mut Vec<Node>) -> NodeId {
         4 => Node::Mul(term(reply, nodes), term(reply, nodes)),
         5 => Node::And(term(reply, nodes), term(reply, nodes)),
         6 => Node::Div(term(reply, nodes), reply.natural()),
-        _ => Node::Mod(term(reply, nodes), reply.natural()),
+        7 => Node::Mod(term(reply, nodes), reply.natural()),
+        other => panic!("the checker sent a claim with a term of kind {other}"),
     };
     nodes.push(node);
     nodes.len() - 1

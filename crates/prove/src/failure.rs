@@ -31,7 +31,7 @@ pub enum Failure {
         /// The last few divisions whose quotients do not cancel.
         carries: Vec<NodeId>,
     },
-    /// No rule gives this node a value, or its values are too large to work with.
+    /// No rule gives this node a value, as for a round of AES, or its values are too large to work with.
     #[error("the search cannot get past node {node}")]
     Node {
         /// The node.
@@ -66,7 +66,7 @@ pub enum Failure {
         total: usize,
     },
     /// The problem breaks the rules of its own format.
-    #[error("node {node} is missing, refers to a later node, divides by zero or is an input without a range")]
+    #[error("node {node} is missing, refers to a later node or divides by zero")]
     Malformed {
         /// The node.
         node: NodeId,

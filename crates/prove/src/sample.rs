@@ -54,7 +54,7 @@ impl<'a> Sampler<'a> {
         if let Some(&node) =
             order.iter().find(|id| problem.nodes[**id] == Node::Input && !ranges.contains_key(id))
         {
-            return Err(Failure::Malformed { node });
+            return Err(Failure::Node { node });
         }
         let of_goals = problem.goals.iter().filter_map(|goal| match goal {
             Goal::Multiple(_, modulus) => Some(modulus),

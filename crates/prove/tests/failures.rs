@@ -61,11 +61,17 @@ fn refuses_malformed_problems() {
         (vec![], goal(9), 9),
         (vec![Node::Add(0, 2)], goal(2), 2),
         (vec![Node::Div(0, UBig::ZERO)], goal(2), 2),
-        (vec![Node::Input], goal(2), 2),
         (vec![], Goal::Multiple(1, UBig::ZERO), 1),
     ] {
         assert_eq!(search(&on_two_words(nodes, goal)), Err(Failure::Malformed { node }));
     }
+}
+
+/// This is how the checker hands over a primitive, such as a round of AES.
+#[test]
+fn stops_at_an_input_without_a_range() {
+    let problem = on_two_words(vec![Node::Input], Goal::Range(range(2, 0, 1)));
+    assert_eq!(search(&problem), Err(Failure::Node { node: 2 }));
 }
 
 #[test]

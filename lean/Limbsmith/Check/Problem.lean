@@ -9,10 +9,12 @@ inductive Node where
   | add (a b : Nat) | sub (a b : Nat) | mul (a b : Nat)
   | div (a divisor : Nat) | mod (a divisor : Nat)
   | and (a b : Nat)
+  /-- To a certificate, this is an unknown. -/
+  | apply (f : Primitive) (a b : Nat)
 
 def Node.usesOnlyBelow (limit : Nat) : Node → Bool
   | .const _ => true
-  | .add a b | .sub a b | .mul a b | .and a b => a < limit && b < limit
+  | .add a b | .sub a b | .mul a b | .and a b | .apply _ a b => a < limit && b < limit
   | .div a _ | .mod a _ => a < limit
 
 structure Graph where

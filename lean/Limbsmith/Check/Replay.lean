@@ -71,7 +71,7 @@ def evaluate (k : Knowledge) : Node → Option Poly
   | .sub a b => do some ((← k.values.get a).sub (← k.values.get b))
   | .mul a b => do (← k.values.get a).modestProduct (← k.values.get b)
   | .and a b => do some (.const (wordAnd (← (← k.values.get a).asConst) (← (← k.values.get b).asConst)))
-  | .div .. | .mod .. => none
+  | .div .. | .mod .. | .apply .. => none
 
 /-- Whether `q` and `r` are the quotient and remainder of node `a` by `d`. -/
 def divides (k : Knowledge) (a d : Nat) (q r : Poly) (equation range : Reason) : Bool :=

@@ -111,6 +111,11 @@ def and (known : Known) (a b : Symbol) (g : Graph) : Symbol × Graph :=
   | const mask, a | a, const mask => a.andConst known mask g
   | a, b => andBits a b g
 
+def apply (f : Primitive) (a b : Symbol) (g : Graph) : Symbol × Graph :=
+  match a.whole, b.whole with
+  | const x, const y => (const (f.eval x y), g)
+  | _, _ => binary (.apply f) a.whole b.whole g
+
 end Symbol
 
 @[specialize] def Expr.lift {α : Type} (known : Known) (env : α → Symbol) (e : Expr α) (g : Graph) : Symbol × Graph :=
@@ -121,6 +126,7 @@ end Symbol
   | .sub a b => let (x, g) := a.lift known env g; let (y, g) := b.lift known env g; x.sub known y g
   | .mul a b => let (x, g) := a.lift known env g; let (y, g) := b.lift known env g; x.mul y g
   | .and a b => let (x, g) := a.lift known env g; let (y, g) := b.lift known env g; x.and known y g
+  | .apply f a b => let (x, g) := a.lift known env g; let (y, g) := b.lift known env g; x.apply f y g
   | .div a d => let (x, g) := a.lift known env g; x.div known d g
   | .mod a d => let (x, g) := a.lift known env g; x.mod known d g
 

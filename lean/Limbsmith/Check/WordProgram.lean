@@ -25,6 +25,7 @@ def Expr.substitute (state : List Term) : Term → Term
   | .div a d => .div (a.substitute state) d
   | .mod a d => .mod (a.substitute state) d
   | .and a b => .and (a.substitute state) (b.substitute state)
+  | .apply f a b => .apply f (a.substitute state) (b.substitute state)
 
 /-- A variable or a constant is passed on as it is, and needs no node. -/
 def Expr.isPlain : Term → Bool

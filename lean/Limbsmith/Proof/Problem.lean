@@ -10,6 +10,7 @@ def Node.eval (ν : Nat → Int) : Node → Int
   | .div a d => ν a / d
   | .mod a d => ν a % d
   | .and a b => wordAnd (ν a) (ν b)
+  | .apply f a b => f.eval (ν a) (ν b)
 
 /-- Every node has the value that its operands give it. -/
 def Graph.Models (g : Graph) (ν : Nat → Int) : Prop := ∀ entry ∈ g.nodes, ν entry.1 = entry.2.eval ν

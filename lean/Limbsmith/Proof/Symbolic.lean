@@ -162,6 +162,13 @@ theorem and_yields : Yields w k g (and k a b g) (a.Holds w x ∧ b.Holds w y) (w
   · exact (andConst_yields (x := x)).mono fun ⟨hx, hy⟩ => ⟨hx, by rw [hy]⟩
   · exact andBits_yields
 
+theorem apply_yields {f : Primitive} : Yields w k g (apply f a b g) (a.Holds w x ∧ b.Holds w y) (f.eval x y) := by
+  refine .weaken (P := a.whole.Holds w x ∧ b.whole.Holds w y) ?_ fun h => ⟨h.1.whole, h.2.whole⟩
+  unfold apply
+  split
+  next first second => exact .pure (by simp +contextual [first, second, Holds])
+  exact binary_yields f.eval fun _ _ => rfl
+
 end Symbol
 
 theorem Expr.lift_yields {α : Type} {symbols : α → Symbol} (values : α → Int) (e : Expr α) :
@@ -173,6 +180,7 @@ theorem Expr.lift_yields {α : Type} {symbols : α → Symbol} (values : α → 
   | sub _ _ a b => exact a.andThen₂ (b.weaken (·.1)) Symbol.sub_yields
   | mul _ _ a b => exact a.andThen₂ (b.weaken (·.1)) Symbol.mul_yields
   | and _ _ a b => exact a.andThen₂ (b.weaken (·.1)) Symbol.and_yields
+  | apply _ _ _ a b => exact a.andThen₂ (b.weaken (·.1)) Symbol.apply_yields
   | div _ _ a => exact a.andThen Symbol.div_yields
   | mod _ _ a => exact a.andThen Symbol.mod_yields
 

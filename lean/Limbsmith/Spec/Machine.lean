@@ -1,3 +1,4 @@
+import Limbsmith.Spec.Primitive
 /-! # The machine
 
 Six kinds of statement over unbounded integers and a memory of bytes. Both x86-64 instructions and
@@ -39,6 +40,7 @@ inductive Expr (α : Type) where
   /-- Never negative. -/
   | mod (a : Expr α) (divisor : Nat)
   | and (a b : Expr α)
+  | apply (f : Primitive) (a b : Expr α)
 
 namespace Expr
 variable {α : Type}
@@ -52,6 +54,7 @@ def eval (env : α → Int) : Expr α → Int
   | div a d => a.eval env / d
   | mod a d => a.eval env % d
   | and a b => wordAnd (a.eval env) (b.eval env)
+  | apply f a b => f.eval (a.eval env) (b.eval env)
 
 instance : Add (Expr α) := ⟨add⟩
 instance : Sub (Expr α) := ⟨sub⟩

@@ -13,6 +13,7 @@ instance : Write Node where
     | .div a d => out << 4 << a << (d : Int)
     | .mod a d => out << 5 << a << (d : Int)
     | .and a b => out << 6 << a << b
+    | .apply .. => out << 7
 
 instance : Write (Condition Nat) where
   write out

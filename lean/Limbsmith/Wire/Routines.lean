@@ -83,6 +83,7 @@ def writeTerm (out : ByteArray) : Term → ByteArray
   | .div a d => writeTerm (out << 5) a << (d : Int)
   | .mod a d => writeTerm (out << 6) a << (d : Int)
   | .and a b => writeTerm (writeTerm (out << 7) a) b
+  | .apply .. => out << 8
 
 instance : Write Term := ⟨writeTerm⟩
 

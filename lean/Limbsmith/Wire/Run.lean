@@ -154,7 +154,7 @@ def Setting.enter (it : Setting) (params : List Param) : Machine :=
 def variablesOf : Expr Loc → List Loc
   | .const _ => []
   | .var x => [x]
-  | .add x y | .sub x y | .mul x y | .and x y => variablesOf x ++ variablesOf y
+  | .add x y | .sub x y | .mul x y | .and x y | .apply _ x y => variablesOf x ++ variablesOf y
   | .div x _ | .mod x _ => variablesOf x
 
 /-- The places that a statement reads, and those that it sets. -/
@@ -272,6 +272,7 @@ def writeTerm (out : ByteArray) : Term → ByteArray
   | .and x y => writeTerm (writeTerm (out << 5) x) y
   | .div x d => writeTerm (out << 6) x << (d : Int)
   | .mod x d => writeTerm (out << 7) x << (d : Int)
+  | .apply .. => out << 8
 
 local instance : Write (Condition Term) where
   write out c := match c.property with

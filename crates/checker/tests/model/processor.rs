@@ -4,16 +4,17 @@ use std::collections::BTreeMap;
 use std::io::Write;
 
 use fastrand::Rng;
-use iced_x86::{CpuidFeature, Mnemonic};
+use iced_x86::{CpuidFeature, Mnemonic, OpKind};
 use limbsmith_checker::model::{State, step_all};
 
 use crate::forms::{FORMS, disassemble};
 use crate::single_step::Processor;
-use crate::states::random_states;
+use crate::states::{operand_address, random_states};
 
 fn runs_here(feature: &CpuidFeature) -> bool {
     match feature {
         CpuidFeature::ADX => is_x86_feature_detected!("adx"),
+        CpuidFeature::AES => is_x86_feature_detected!("aes"),
         CpuidFeature::AVX => is_x86_feature_detected!("avx"),
         CpuidFeature::AVX2 => is_x86_feature_detected!("avx2"),
         // The harness itself needs AVX512BW, to load whole opmasks.
@@ -25,11 +26,15 @@ fn runs_here(feature: &CpuidFeature) -> bool {
         CpuidFeature::BMI2 => is_x86_feature_detected!("bmi2"),
         CpuidFeature::LZCNT => is_x86_feature_detected!("lzcnt"),
         CpuidFeature::MOVBE => is_x86_feature_detected!("movbe"),
+        CpuidFeature::PCLMULQDQ => is_x86_feature_detected!("pclmulqdq"),
         CpuidFeature::POPCNT => is_x86_feature_detected!("popcnt"),
+        CpuidFeature::SHA => is_x86_feature_detected!("sha"),
         CpuidFeature::SSE3 => is_x86_feature_detected!("sse3"),
         CpuidFeature::SSE4_1 => is_x86_feature_detected!("sse4.1"),
         CpuidFeature::SSE4_2 => is_x86_feature_detected!("sse4.2"),
         CpuidFeature::SSSE3 => is_x86_feature_detected!("ssse3"),
+        CpuidFeature::VAES => is_x86_feature_detected!("vaes"),
+        CpuidFeature::VPCLMULQDQ => is_x86_feature_detected!("vpclmulqdq"),
         _ => true,
     }
 }
@@ -42,6 +47,10 @@ fn difference(processor: &mut Processor, before: &State, modelled: Option<&State
     // A scan of 0 sets the zero flag and leaves its result undefined, which the model counts as a fault.
     if matches!(instruction.mnemonic(), Mnemonic::Bsf | Mnemonic::Bsr) {
         actual = actual.filter(|after| after.flags[1] == Some(false));
+    }
+    // Intel's manual has SHA's instructions fault on memory that is not aligned. AMD's processors let them run.
+    if instruction.cpuid_features() == [CpuidFeature::SHA] && instruction.op1_kind() == OpKind::Memory {
+        actual = actual.filter(|_| operand_address(&instruction, 1, before).is_multiple_of(16));
     }
     if let (Some(actual), Some(modelled)) = (&mut actual, modelled) {
         for (flag, defined) in actual.flags.iter_mut().zip(modelled.flags) {

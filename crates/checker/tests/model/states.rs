@@ -36,7 +36,7 @@ pub fn register_value(state: &State, register: Register) -> u64 {
     if register.is_gpr() { state.registers[register.full_register().number()] } else { 0 }
 }
 
-fn operand_address(instruction: &Instruction, operand: u32, state: &State) -> u64 {
+pub fn operand_address(instruction: &Instruction, operand: u32, state: &State) -> u64 {
     instruction.virtual_address(operand, 0, |register, _, _| Some(register_value(state, register))).unwrap()
 }
 

@@ -95,6 +95,7 @@ def evexSecondMap : Option Row :=
   | 0x7E => k.byWide "permt2" (.permuteTwo true)
   | 0xB4 => only k.wide (k.byWide "pmadd52lu" fun _ => .multiplyAdd false)
   | 0xB5 => only k.wide (k.byWide "pmadd52hu" fun _ => .multiplyAdd true)
+  | 0xDC | 0xDD | 0xDE | 0xDF => k.row
   | _ => none
 
 /-- After `66 0F 3A`. Each has an immediate. -/
@@ -103,7 +104,7 @@ def evexThirdMap : Option Row :=
   | 0x00 => only (k.wide && 128 < k.bits) (k.byWide "perm" (.shuffle .permute) .unary)
   | 0x03 => k.byWide "align" (.shuffle .align)
   | 0x0F => maskable 8 k.row
-  | 0x16 | 0x22 => k.row
+  | 0x16 | 0x22 | 0x44 => k.row
   | 0x1E => k.byWide "pcmpu" (.compare false) .toMask
   | 0x1F => only k.wide (k.byWide "pcmp" (.compare true) .toMask)
   | 0x25 => k.byWide "pternlog" fun _ => .ternary

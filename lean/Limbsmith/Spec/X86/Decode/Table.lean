@@ -52,6 +52,8 @@ def lanewise (name : String) (op : Lanewise) (size : Nat) : Row := { name, op :=
 def shuffle (name : String) (op : Shuffle) (size : Nat) (form := Form.binary) (selector := some 0) : Row :=
   { name, op := .shuffle op size, form, selector }
 
+def cipher (name : String) (op : Cipher) (form := Form.binary) : Row := { name, op := .cipher op, form }
+
 def move (name : String) (form : Form) (aligned : Bool) : Row := { name, op := .copy, form, aligned }
 
 /-- Moves one element into, or out of, a vector of 128 bits. -/
@@ -220,6 +222,11 @@ def secondMap (k : Key) : Option Row :=
   | 0x5A => long (only k.memory (broadcast k "broadcasti128" 128))
   | 0x78 => broadcast k "pbroadcastb" 8
   | 0x79 => broadcast k "pbroadcastw" 16
+  | 0xDB => only (k.bits = 128) (cipher "aesimc" (.aes .invMixColumns) .unary)
+  | 0xDC => cipher "aesenc" (.aes .round)
+  | 0xDD => cipher "aesenclast" (.aes .lastRound)
+  | 0xDE => cipher "aesdec" (.aes .invRound)
+  | 0xDF => cipher "aesdeclast" (.aes .invLastRound)
   | _ => only (k.byte / 8 = 0x30 / 8) (extensions k "pmovzx" false)
 
 /-- After `66 0F 3A`. Each has an immediate. -/
@@ -250,10 +257,20 @@ def thirdMap (k : Key) : Option Row :=
   | 0x22 => element k ("pinsr" ++ suffix) .insert size .binary none true
   | 0x38 => half "inserti128" .insert .binary
   | 0x39 => half "extracti128" .extract .store
+  | 0x44 => cipher "pclmulqdq" .carryless
   | 0x46 => long (shuffle "perm2i128" .perm2 128)
   | 0x4A => vex (some { name := "blendvps", op := .blendBy 32 })
   | 0x4B => vex (some { name := "blendvpd", op := .blendBy 64 })
   | 0x4C => vex (some { name := "pblendvb", op := .blendBy 8 })
+  | 0xDF => only (k.bits = 128) (cipher "aeskeygenassist" .aesKeyAssist .unary)
+  | _ => none
+
+/-- After `0F 38`. -/
+def sha (k : Key) : Option Row :=
+  only (!k.vex) <| match k.byte with
+  | 0xCB => cipher "sha256rnds2" .sha256Rounds
+  | 0xCC => cipher "sha256msg1" .sha256Message1
+  | 0xCD => cipher "sha256msg2" .sha256Message2
   | _ => none
 
 def Key.row (k : Key) : Option Row :=
@@ -262,6 +279,7 @@ def Key.row (k : Key) : Option Row :=
   | 1, 0x66 => firstMap k
   | 1, 0xF3 => scalars k "movss" 32
   | 1, 0xF2 => scalars k "movsd" 64
+  | 2, 0 => sha k
   | 2, 0x66 => secondMap k
   | 3, 0x66 => thirdMap k
   | _, _ => none

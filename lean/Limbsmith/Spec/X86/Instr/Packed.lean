@@ -1,3 +1,4 @@
+import Limbsmith.Spec.Primitive
 import Limbsmith.Spec.X86.Instr.Operand
 /-! # The SSE, AVX and AVX-512 instructions that are modelled
 
@@ -25,6 +26,12 @@ inductive Shuffle where
   | alignRight | bytesLeft | bytesRight
   /-- `valign`, `vshufi` and `vpmovqd`. -/
   | align | blocks | narrow
+
+/-- Those of AES and `pclmulqdq` treat each block of 128 bits alone. `sha256rnds2` reads `xmm0` too. -/
+inductive Cipher where
+  | aes (step : AesStep) | aesKeyAssist
+  | carryless
+  | sha256Rounds | sha256Message1 | sha256Message2
 
 inductive Op where
   | copy
@@ -60,6 +67,7 @@ inductive Op where
   | signs (size : Nat)
   /-- Sets flags, and writes nothing. -/
   | test
+  | cipher (op : Cipher)
 
 inductive Place where
   | vector (n : Nat) | general (n : Nat) | mask (n : Nat) | mem (address : Address)

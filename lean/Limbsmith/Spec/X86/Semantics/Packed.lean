@@ -1,4 +1,5 @@
 import Limbsmith.Spec.X86.Semantics.Bits
+import Limbsmith.Spec.X86.Semantics.Crypto
 import Limbsmith.Spec.X86.Semantics.Opmask
 /-! # What packed instructions do
 
@@ -72,6 +73,7 @@ def register (n : Nat) : Lanes := fun i => Loc.lane n i
 /-- The result from `x`, `y` and the `old` destination, in vectors of `bits` bits. The lanes of an opmask are its bits. -/
 def Op.result (selector bits : Nat) (old x y : Lanes) : Op → Lanes
   | .copy | .test | .blendByMask => y
+  | .cipher op => (op.meaning selector bits x y).2
   | .lanewise op size => .ofElements size fun i => op.value size (x.element size i) (y.element size i)
   | .shuffle op size => op.result bits size selector x y
   | .shift op size => .ofElements size fun i => op.byConstant size (y.element size i) (min selector size)
@@ -156,6 +158,8 @@ def Instr.meaning (instr : Instr) : List Stmt :=
   let disjoint (x : Lanes) := (sumOf (fun i => (x i).and (y i)) (instr.second.bits / 64)).isZero 66
   instr.second.accesses instr.aligned (fun i => .load (tempLoaded i)) ++ match instr.op with
     | .test => [.set zf (disjoint x), .set cf (disjoint fun i => (x i).not 64), .set sf 0, .set of 0]
+    | .cipher op =>
+      (op.meaning instr.selector instr.length x y).1 ++ instr.write old (instr.op.result instr.selector instr.length old x y)
     | op => instr.write (if op matches .blendByMask then x else old) (op.result instr.selector instr.length old x y)
 
 end Limbsmith.X86.Packed
