@@ -11,18 +11,47 @@ def Claim.Implies (claim : Claim) (c : Contract) : Prop :=
     (AllHold (·.eval ν) (claim.goals x y r) →
       c.post (fun i => (x i).map (·.eval ν)) (fun i => (y i).map (·.eval ν)) (r.eval ν))
 
+/-- Each buffer that is read has its number of cells, and each cell its size. -/
+def Fits (params : List Param) (x : Values) : Prop :=
+  ∀ p width count access, params[p]? = some (.buffer width count access) → access ≠ .output →
+    (x p).length = count ∧ ∀ v ∈ x p, 0 ≤ v ∧ v < (256 ^ width : Nat)
+
+/-- What some conditions are about, and what they say of it. -/
+def readings {α : Type} (value : α → Int) (conditions : List (Condition α)) : List (Int × Property) :=
+  conditions.map fun c => (value c.subject, c.property)
+
+theorem allHold_iff_of_readings {α β : Type} {u : α → Int} {v : β → Int} {cs : List (Condition α)} {ds : List (Condition β)}
+    (same : readings u cs = readings v ds) : AllHold u cs ↔ AllHold v ds := by
+  have := congrArg (∀ reading ∈ ·, reading.2.Holds reading.1) same
+  simp only [readings, List.forall_mem_map] at this
+  exact Iff.of_eq this
+
+/-- The contract follows from what the lifter tells of a problem. The goals need not hold: they may only name nodes. -/
+def Problem.Settles (problem : Problem) (claim : Claim) (params : List Param) (c : Contract) : Prop :=
+  ∀ (ν : Nat → Int) (x y : Nat → List Term) (r : Term), problem.graph.Models ν →
+    (AllHold (·.eval ν) (claim.hypotheses x) → AllHold ν problem.hypotheses) →
+    readings ν problem.goals = readings (·.eval ν) (claim.goals x y r) →
+    Fits params (fun i => (x i).map (·.eval ν)) → c.pre (fun i => (x i).map (·.eval ν)) →
+    c.post (fun i => (x i).map (·.eval ν)) (fun i => (y i).map (·.eval ν)) (r.eval ν)
+
+theorem Problem.Valid.settles {problem : Problem} {claim : Claim} {params : List Param} {c : Contract}
+    (valid : problem.Valid) (implies : claim.Implies c) : problem.Settles claim params c :=
+  fun ν x y r models hypotheses goals _ pre =>
+    have ⟨assumed, promised⟩ := implies ν x y r pre
+    promised ((allHold_iff_of_readings goals).1 (valid ν models (hypotheses assumed)))
+
 theorem liftConditions_sound {terms : List (Condition Term)} {nodes : List (Condition Nat)} {g g' : Graph}
     (found : liftConditions terms g = some (nodes, g')) (m : g'.Models w.ν) :
-    g.Models w.ν ∧ (AllHold w.ν nodes ↔ AllHold (·.eval w.ν) terms) := by
+    g.Models w.ν ∧ readings w.ν nodes = readings (·.eval w.ν) terms := by
   induction terms generalizing nodes g with
-  | nil => cases found; simpa
+  | nil => cases found; exact ⟨m, rfl⟩
   | cons c rest ih =>
     simp only [liftConditions, bind, Option.bind_eq_some_iff, Option.some.injEq, Prod.mk.injEq] at found
     obtain ⟨⟨n, _⟩, named, ⟨_, _⟩, others, rfl, rfl⟩ := found
     obtain ⟨m, same⟩ := ih others
     obtain ⟨m, value⟩ := Symbol.toNode_sound named m
     obtain ⟨m, holds⟩ := c.subject.lift_yields w.ν m
-    exact ⟨m, by simp [same, value _ (holds Known.nothing_holds fun _ => rfl)]⟩
+    exact ⟨m, List.cons_eq_cons.2 ⟨by simp [value _ (holds Known.nothing_holds fun _ => rfl)], same⟩⟩
 
 theorem Symbol.eval_toTerm {a : Symbol} {t : Term} {v : Int} (found : a.toTerm = some t) (h : a.Holds w v) :
     t.eval w.ν = v := by
@@ -166,7 +195,7 @@ theorem start_sound (started : call.frameless.start claim known locs cells = .ok
   next lifted =>
     exact ⟨firstState_sound starts
       { convention with cells := List.forall_mem_append.2 ⟨convention.cells, feeds.inputMemory⟩ } feeds.words,
-      fun h => (liftConditions_sound lifted m).2.2 (allHold_append.2 ⟨feeds.inputRanges starts, h⟩)⟩
+      fun h => (allHold_iff_of_readings (liftConditions_sound lifted m).2).2 (allHold_append.2 ⟨feeds.inputRanges starts, h⟩)⟩
 
 theorem outputs_sound {outputs : List (List Term)} {g g' : Graph}
     (found : withGraph (call.outputTerms σ) (List.range call.params.length) g = .ok (outputs, g')) (m : g'.Models w.ν) :
@@ -199,11 +228,17 @@ theorem result_sound {returns : Bool} {r : Term} (h : Describes call w before σ
   · obtain ⟨t, term, rfl⟩ := Option.map_eq_some_iff.1 found
     simp [Expr.low, Expr.eval, Symbol.eval_toTerm term (h.bank.read _)]
 
+theorem inputs_fit (place : Placement) (s : State) : Fits call.params (call.inputs place s) := by
+  intro p width count access found read
+  simp only [inputs, found, read, if_false, Call.cells, List.length_map, List.length_range, List.forall_mem_map, true_and]
+  intro j _
+  simpa using s.mem.read_range (place (.arg p) + (width * j : Nat)) width
+
 /-- The heart of the theorems about contracts. -/
 theorem sound {σ' : Lifted} {Reaches : State → State → Prop} {problem : Problem}
     (started : call.frameless.start claim known locs cells = .ok (hypotheses, σ)) (mirrors : Mirrors call σ σ' Reaches)
     (finished : call.frameless.finish claim c.returns hypotheses σ' = .ok problem)
-    (deep : σ'.known.depth ≤ call.stackBytes) (valid : problem.Valid) (implies : claim.Implies c) (place : Placement) :
+    (deep : σ'.known.depth ≤ call.stackBytes) (settles : problem.Settles claim call.params c) (place : Placement) :
     ∃ trace, ∀ s kept, call.Starts c place s →
       (∀ ν, call.Feeds s (call.world ν place kept) → call.Convention (call.world ν place kept) s known locs cells) →
       ∃ s' ν, Reaches s s' ∧ s'.trace = trace ∧ call.Ends c place s s' ∧
@@ -219,14 +254,14 @@ theorem sound {σ' : Lifted} {Reaches : State → State → Prop} {problem : Pro
   split at finished <;> cases finished
   next wellScoped =>
   obtain ⟨ν, final, feeds⟩ := exists_feeds (call := call) wellScoped place kept s
-  obtain ⟨m, goalsIff⟩ := liftConditions_sound (w := call.world ν place kept) lifted final
+  obtain ⟨m, named⟩ := liftConditions_sound (w := call.world ν place kept) lifted final
   have outputsRight s' := outputs_sound (call := call) (w := call.world ν place kept) (before := s.mem) (s := s') read m
   obtain ⟨⟨m, _⟩, runs⟩ := mirrors (call.world ν place kept) ⟨(outputsRight s).1, deep⟩
   obtain ⟨first, hypothesesHold⟩ := start_sound started m feeds starts (convention ν feeds)
   obtain ⟨s', reaches, trace, last⟩ := runs _ s first
   have inputs := feeds.inputTerms
-  obtain ⟨assumed, promised⟩ := implies ν call.inputTerms (outputs.getD · []) r (inputs ▸ starts.pre)
-  have post := promised (goalsIff.1 (valid ν final (hypothesesHold assumed)))
+  have post := settles ν call.inputTerms (outputs.getD · []) r final hypothesesHold named (inputs ▸ inputs_fit place s)
+    (inputs ▸ starts.pre)
   rw [inputs, (outputsRight s').2 last, result_sound last result] at post
   exact ⟨s', ν, reaches, by rw [trace, starts.fresh, List.append_nil]; rfl, ⟨post, last.frame⟩, last⟩
 

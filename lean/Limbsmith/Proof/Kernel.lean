@@ -11,7 +11,7 @@ theorem Kernel.problem_sound {k : Kernel} {c : Contract} {claim : Claim} {proble
     obtain ⟨⟨hypotheses, σ⟩, started, σ', lifted, finished⟩ := found
     split at finished; · contradiction
     obtain ⟨trace, sound⟩ := Classical.skolem.1 <|
-      Call.sound (call := Kernel.call c) started (liftAll_sound lifted) finished (by omega) valid implies
+      Call.sound (call := Kernel.call c) started (liftAll_sound lifted) finished (by omega) (valid.settles implies)
     refine ⟨stmts, trace, meaning, fun place s starts => ?_⟩
     obtain ⟨s', _, runs, traced, ends, _⟩ := sound place s s.val starts fun _ _ => ⟨rfl, Known.nothing_holds, nofun, nofun⟩
     exact ⟨s', runs, ends, traced⟩

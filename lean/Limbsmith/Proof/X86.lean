@@ -123,18 +123,21 @@ theorem Image.admit_sound {result : Except Obstacle Outcome} {problem : Problem}
   split at found <;> cases found
   exact ⟨_, rfl, rfl, ‹_›⟩
 
-theorem Image.problem_sound {image : Image} {c : Contract} {claim : Claim} {problem : Problem}
-    (found : image.problem c claim = .ok problem) (valid : problem.Valid) (implies : claim.Implies c) :
-    Meets image c := by
+theorem Image.meets_of_settles {image : Image} {c : Contract} {claim : Claim} {problem : Problem}
+    (found : image.problem c claim = .ok problem) (settles : problem.Settles claim c.params c) : Meets image c := by
   obtain ⟨outcome, surveyed, rfl, enough⟩ := admit_sound found
   refine everyAlignment_sound surveyed fun inside modulus residue case place found aligned same deep => ?_
   simp only [Image.attempt, conclude, bind_eq_ok] at found
   obtain ⟨⟨hypotheses, σ⟩, started, walk, lifted, _, restored, _, finished, ⟨⟩⟩ := found
   obtain ⟨pc, mirrors⟩ := liftUntilReturn_sound lifted Trie.all_empty
-  obtain ⟨trace, sound⟩ := Call.sound started mirrors finished (Nat.le_trans deep enough) (by rwa [← same] at valid) implies place
+  obtain ⟨trace, sound⟩ := Call.sound started mirrors finished (Nat.le_trans deep enough) (by rwa [← same] at settles) place
   refine ⟨trace, fun s entered => ?_⟩
   obtain ⟨s', ν, ⟨steps, runs⟩, traced, ends, last⟩ :=
     sound s _ entered.starts fun ν feeds => entered.convention inside aligned ν feeds.words
   exact ⟨steps, s', runs, entered.returned pc restored ends last, traced⟩
+
+theorem Image.problem_sound {image : Image} {c : Contract} {claim : Claim} {problem : Problem}
+    (found : image.problem c claim = .ok problem) (valid : problem.Valid) (implies : claim.Implies c) :
+    Meets image c := meets_of_settles found (valid.settles implies)
 
 end Limbsmith.X86
