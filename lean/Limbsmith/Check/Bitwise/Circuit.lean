@@ -9,12 +9,9 @@ inductive Word where
   | var (index : Nat)
   | cell (param index : Nat)
   | add (a b : Word)
-  /-- The sum modulo `2 ^ bits`. -/
-  | addLow (bits : Nat) (a b : Word)
   | xor (a b : Word) | and (a b : Word) | or (a b : Word) | not (a : Word)
   | shiftLeft (a : Word) (count : Nat) | shiftRight (a : Word) (count : Nat)
   | rotateLeft (a : Word) (count : Nat) | rotateRight (a : Word) (count : Nat)
-  | apply (f : Primitive) (a b : Word)
 
 namespace Word
 
@@ -31,7 +28,6 @@ def eval {w : Nat} (x : Values) (vars : List (BitVec w)) : Word → BitVec w
   | var i => vars.getD i 0
   | cell param i => .ofInt w ((x param).getD i 0)
   | add a b => a.eval x vars + b.eval x vars
-  | addLow bits a b => ((a.eval x vars).setWidth bits + (b.eval x vars).setWidth bits).setWidth w
   | xor a b => a.eval x vars ^^^ b.eval x vars
   | and a b => a.eval x vars &&& b.eval x vars
   | or a b => a.eval x vars ||| b.eval x vars
@@ -40,7 +36,6 @@ def eval {w : Nat} (x : Values) (vars : List (BitVec w)) : Word → BitVec w
   | shiftRight a n => a.eval x vars >>> n
   | rotateLeft a n => (a.eval x vars).rotateLeft n
   | rotateRight a n => (a.eval x vars).rotateRight n
-  | apply f a b => (f.word ((a.eval x vars).setWidth 64) ((b.eval x vars).setWidth 64)).setWidth w
 
 def cells (param start count : Nat) : List Word := (List.range' start count).map (cell param)
 

@@ -38,9 +38,6 @@ def nearest (t : Normal) (key : Key) : String :=
     | .form f, .form g => let d := f.xor g; some (d.length, fun _ => net.formText d)
     | .sum bits s, .sum _ u =>
       let d := Sum.add (lowMask bits) s (.scale (lowMask bits) ones u); some (d.length, fun _ => net.sumText bits d)
-    | .apply p a b, .apply q c d =>
-      if p = q then some ((a.xor c).length + (b.xor d).length, fun _ => s!"{net.formText (a.xor c)} and {net.formText (b.xor d)}")
-      else none
     | _, _ => none
   match differences with
   | [] => "it has nothing of the kind"
@@ -54,7 +51,6 @@ def gapText (t : Normal) (gap : Gap) : String :=
     let what := match key with
       | .form form => s!"add the word {net.formText form}"
       | .sum bits terms => s!"compute the sum {net.sumText bits terms}"
-      | .apply _ a b => s!"apply the primitive to {net.formText a} and {net.formText b}"
     s!"{place}the code does not {what}; {net.nearest t key} (nodes count up to {net.gates.size} in the order of the code)"
 
 def difference (t : Normal) (word : Monomial) (value : Value) : String :=

@@ -72,14 +72,16 @@ termination_by s t => s.length + t.length
 def scale (mask c : UInt64) (s : Sum) : Sum :=
   if c = 1 then s else s.foldr (fun a => push (c * a.coefficient &&& mask) a.word) []
 
-/-- A form as a polynomial over the integers. So the halves of Ch or Maj may be added one by one. -/
-def expand (mask : UInt64) : Form → Sum
+/-- The and of `a` and a form, as a polynomial over the integers. -/
+def expandWith (mask : UInt64) (a : Monomial) : Form → Sum
   | [] => []
-  | a :: rest =>
-    let others := expand mask rest
-    let common := others.foldr (init := []) fun b =>
-      if (a.and b.word).mask = 0 then id else add mask [⟨b.coefficient, a.and b.word⟩]
-    add mask (add mask [⟨1, a⟩] others) (scale mask (0 - 2) common)
+  | b :: rest =>
+    let both := a.and b
+    if both.mask = 0 then expandWith mask a rest
+    else add mask (add mask [⟨1, both⟩] (expandWith mask a rest)) (scale mask (0 - 2) (expandWith mask both rest))
+
+/-- So the halves of Ch or Maj may be added one by one. -/
+def expand (mask : UInt64) (form : Form) : Sum := expandWith mask (.const ones) form
 
 end Sum
 end Limbsmith.Bitwise

@@ -8,14 +8,12 @@ inductive Key where
   /-- A word that is a term of a sum. -/
   | form (form : Form)
   | sum (bits : Nat) (terms : Sum)
-  | apply (f : Primitive) (a b : Form)
   deriving DecidableEq
 
 /-- Only of the start of long lists, which is where they differ. -/
 def Key.hash : Key → UInt64
   | .form f => Hashable.hash (f.take 16)
   | .sum _ terms => Hashable.hash (terms.take 16)
-  | .apply f a b => Hashable.hash (f, a.take 16, b.take 16)
 
 structure Normal where
   /-- A gate with no entry stands for itself. -/
@@ -100,12 +98,7 @@ def visit (t : Normal) (n : Nat) : Gate → Normal
     match t.ofSum bits total with
     | some form => t.define n form
     | none => name { t with sums := t.sums.setIfInBounds n (bits, total) } (.sum bits total) (.ofGate n (lowMask bits))
-  | .apply f a b =>
-    let key := Key.apply f (t.form a) (t.form b)
-    match t.find key with
-    | some word => t.define n [word]
-    | none => t.name key (.ofGate n (resultMask f))
-  | .free | .product .. => t
+  | .free | .product .. | .apply .. => t
 
 end Normal
 

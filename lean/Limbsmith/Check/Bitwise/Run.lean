@@ -16,7 +16,6 @@ def Gap.gate (gap : Gap) : Nat :=
   match gap.key with
   | some (.form form) => latest form
   | some (.sum _ terms) => latest ((terms.take 2).map (·.word))
-  | some (.apply _ a b) => max (latest a) (latest b)
   | none => 0
 
 inductive Value where
@@ -56,9 +55,6 @@ def add (t : Normal) (place : List String) (bits : Nat) (a b : Value) : Value :=
     let total := Sum.add (lowMask bits) s u
     (t.ofSum bits total).elim (sum place bits total) form
 
-def apply (t : Normal) (place : List String) (f : Primitive) (a b : Value) : Value :=
-  join a.toForm b.toForm fun a b => (t.find (.apply f a b)).elim (lost ⟨place, some (.apply f a b)⟩) fun word => form [word]
-
 end Value
 
 /-- On words of `w` bits. -/
@@ -80,8 +76,6 @@ def Word.run (r : Runner) (place : List String) (vars : List Value) : Word → V
     | some word => .form (r.normal.form (word.restrict (lowMask r.w)))
     | none => .lost ⟨place, none⟩
   | .add a b => .add r.normal place r.w (a.run r place vars) (b.run r place vars)
-  | .addLow bits a b =>
-    if bits ≤ r.w then .add r.normal place bits (a.run r place vars) (b.run r place vars) else .lost ⟨place, none⟩
   | .xor a b => (a.run r place vars).zip (b.run r place vars) .xor
   | .and a b => (a.run r place vars).zip (b.run r place vars) .and
   | .or a b => (a.run r place vars).zip (b.run r place vars) fun f g => (f.xor g).xor (f.and g)
@@ -90,7 +84,6 @@ def Word.run (r : Runner) (place : List String) (vars : List Value) : Word → V
   | .shiftRight a n => (a.run r place vars).map (.shiftRight n)
   | .rotateLeft a n => (a.run r place vars).map (.funnel r.w (r.w - n % r.w) (n % r.w))
   | .rotateRight a n => (a.run r place vars).map (.funnel r.w (n % r.w) (r.w - n % r.w))
-  | .apply f a b => (Value.apply r.normal place f (a.run r place vars) (b.run r place vars)).map (.restrict (lowMask r.w))
 
 def Circuit.run (r : Runner) (place : List String) : Circuit → List Value → List Value
   | .words results, vars => results.map (·.run r place vars)

@@ -11,8 +11,6 @@ variable (a b : Word) (n : Nat)
 @[simp] theorem eval_var : (var n).eval x vars = vars.getD n 0 := rfl
 @[simp] theorem eval_cell (p : Nat) : (cell p n).eval x vars = .ofInt w ((x p).getD n 0) := rfl
 @[simp] theorem eval_add : (a + b).eval x vars = a.eval x vars + b.eval x vars := rfl
-@[simp] theorem eval_addLow :
-    (addLow n a b).eval x vars = ((a.eval x vars).setWidth n + (b.eval x vars).setWidth n).setWidth w := rfl
 @[simp] theorem eval_xor : (a ^^^ b).eval x vars = a.eval x vars ^^^ b.eval x vars := rfl
 @[simp] theorem eval_and : (a &&& b).eval x vars = a.eval x vars &&& b.eval x vars := rfl
 @[simp] theorem eval_or : (a ||| b).eval x vars = a.eval x vars ||| b.eval x vars := rfl
@@ -21,8 +19,6 @@ variable (a b : Word) (n : Nat)
 @[simp] theorem eval_shiftRight : (a >>> n).eval x vars = a.eval x vars >>> n := rfl
 @[simp] theorem eval_rotateLeft : (a.rotateLeft n).eval x vars = (a.eval x vars).rotateLeft n := rfl
 @[simp] theorem eval_rotateRight : (a.rotateRight n).eval x vars = (a.eval x vars).rotateRight n := rfl
-@[simp] theorem eval_apply (f : Primitive) : (apply f a b).eval x vars =
-    (f.word ((a.eval x vars).setWidth 64) ((b.eval x vars).setWidth 64)).setWidth w := rfl
 
 private theorem map_getD {α : Type} (items : List α) (default : α) {start count : Nat} (fits : start + count ≤ items.length) :
     (List.range' start count).map (items.getD · default) = (items.drop start).take count := by
