@@ -73,6 +73,7 @@ impl Encode for Op {
                     Binary::And => 4,
                     Binary::AndNot => 5,
                     Binary::Xor => 6,
+                    Binary::Or => 7,
                 };
                 put!(out; 3u8, number, op.size().bits(), a, b);
             }
@@ -90,6 +91,9 @@ impl Encode for Op {
             Self::Select { size, param, first, if_set, if_clear } => {
                 put!(out; 8u8, size.bits(), param, first, if_set, if_clear);
             }
+            Self::ConstBlock([low, high]) => put!(out; 9u8, low, high),
+            Self::Rotate { size, a, count } => put!(out; 10u8, size.bits(), a, count),
+            Self::ShuffleBytes { a, b, picks } => put!(out; 11u8, a, b, picks.map(u32::from).to_vec()),
         }
     }
 }

@@ -30,6 +30,12 @@ inductive Op where
   | shuffle (a b : Nat) (picks : List Nat)
   /-- Element `i` goes by bit `first + i` of a parameter that is an integer of 32 bits. -/
   | select (size param first ifSet ifClear : Nat)
+  /-- These two words in each 16 bytes. -/
+  | constBlock (low high : Nat)
+  /-- Rotates each element down. -/
+  | rotate (size a count : Nat)
+  /-- In each 16 bytes, picks 16 bytes from those of `a`, those of `b`, and then a zero. -/
+  | shuffleBytes (a b : Nat) (picks : List Nat)
 
 end LaneKernel
 
@@ -95,6 +101,20 @@ def statements (op : Op) (step : Nat) : Option (List Stmt) := do
     return gives <| .ofElements size fun i =>
       let bit := (((Expr.var (.reg param)).low 32).high (first + round * stride + i)).low 1
       .select bit (ifSet.element size i) (ifClear.element size i)
+  | .constBlock low high =>
+    guard (low < 2 ^ 64 ∧ high < 2 ^ 64)
+    return gives fun i => .const (if i % 2 = 0 then low else high : Nat)
+  | .rotate size a count =>
+    isSize size
+    guard (0 < count ∧ count < size)
+    let a ← vector a
+    return gives (.ofElements size fun i => .funnel (a.element size i) (a.element size i) size count)
+  | .shuffleBytes a b picks =>
+    guard (picks.length = 16 ∧ picks.all (· ≤ 32))
+    let (a, b) := (← vector a, ← vector b)
+    return gives fun i =>
+      let row : Lanes := fun j => if j < 4 then (if j < 2 then a else b) (i / 2 * 2 + j % 2) else 0
+      row.gather 0 (runs 8 (((picks.drop (i % 2 * 8)).take 8).map (8 * ·)))
 
 def meaning : Option (List Stmt) := do
   guard (k.words ∈ [2, 4, 8])

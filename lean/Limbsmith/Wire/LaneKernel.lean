@@ -7,7 +7,7 @@ open X86 X86.Packed
 instance readLanePlace : Read LaneKernel.Place := ⟨do return ⟨← read, ← read, ← atMost 64⟩⟩
 
 instance : Read Lanewise :=
-  ⟨do [Lanewise.add, .sub, .mulHalves false, .min false, .and, .andNot, .xor][(← read : Nat)]?⟩
+  ⟨do [Lanewise.add, .sub, .mulHalves false, .min false, .and, .andNot, .xor, .or][(← read : Nat)]?⟩
 
 instance : Read Shift := ⟨do [Shift.shl, .shr, .sar][(← read : Nat)]?⟩
 
@@ -22,6 +22,9 @@ instance readLaneOp : Read LaneKernel.Op where
     | 6 => return .ifLess (← read) (← read) (← read) (← read)
     | 7 => return .shuffle (← read) (← read) (← read)
     | 8 => return .select (← read) (← read) (← atMost 64) (← read) (← read)
+    | 9 => return .constBlock (← read) (← read)
+    | 10 => return .rotate (← read) (← read) (← read)
+    | 11 => return .shuffleBytes (← read) (← read) (← read)
     | _ => failure
 
 instance : Read LaneKernel := ⟨do return ⟨← read, ← read, ← atMost 64, ← read, ← read⟩⟩

@@ -152,6 +152,7 @@ impl Printer<'_> {
         let own = |vector: Vector| self.vectors[vector.0].1;
         Some(match *op {
             Op::Const(value) => (Bits64, format!("vdupq_n_u64({value:#x})")),
+            Op::ConstBlock(words) => (Bits64, constant(words)),
             Op::Load(ref place) if place.bytes == 8 => {
                 (Bits64, format!("vcombine_u64(vld1_u64({}), vdup_n_u64(0))", self.address(place)?))
             }
@@ -169,6 +170,7 @@ impl Printer<'_> {
             Op::Binary(Binary::And, a, b) => call("vandq", own(a), &[a, b]),
             Op::Binary(Binary::AndNot, a, b) => call("vbicq", own(a), &[b, a]),
             Op::Binary(Binary::Xor, a, b) => call("veorq", own(a), &[a, b]),
+            Op::Binary(Binary::Or, a, b) => call("vorrq", own(a), &[a, b]),
             Op::Binary(Binary::MulHalves, a, b) => (
                 Bits64,
                 format!("vmull_u32({}, {})", call("vmovn", Bits64, &[a]).1, call("vmovn", Bits64, &[b]).1),
@@ -184,6 +186,17 @@ impl Printer<'_> {
                 };
                 (size, value)
             }
+            Op::Rotate { size, a, count } => {
+                let (bits, a) = (size.bits(), self.read(a, size));
+                (
+                    size,
+                    format!(
+                        "vsriq_n_u{bits}(vshlq_n_u{bits}({a}, {}), {a}, {count})",
+                        bits.checked_sub(count)?
+                    ),
+                )
+            }
+            Op::ShuffleBytes { a, b, picks } => (own(a), self.shuffled_bytes(a, b, picks)),
             Op::MulAdd52 { .. } => return None,
             Op::IfLess { signed, a, b, value } => {
                 let is_less = match signed {
@@ -229,6 +242,34 @@ impl Printer<'_> {
         )
     }
 
+    /// [`Op::ShuffleBytes`], with the type of `a`.
+    fn shuffled_bytes(&self, a: Vector, b: Vector, picks: [u8; 16]) -> String {
+        let view = |vector: Vector, bits: u32| {
+            let (name, own) = &self.vectors[vector.0];
+            format!("vreinterpretq_u{bits}_u{}({name})", own.bits())
+        };
+        let is = |pick: &dyn Fn(u8) -> u8| (0..).zip(picks).all(|(i, wanted)| pick(i) == wanted);
+        // A lookup gives 0 for an index of 16 or more.
+        let lookup = |vector: Vector, first: u8| {
+            let indices = u128::from_le_bytes(picks.map(|pick| pick.wrapping_sub(first).min(16)));
+            let indices = constant([indices as u64, (indices >> 64) as u64]);
+            format!("vqtbl1q_u8({}, vreinterpretq_u8_u64({indices}))", view(vector, 8))
+        };
+        let (start, within) = (picks[0], |i: u8| picks[0].wrapping_add(i));
+        let (bits, value) = match () {
+            _ if is(&|i| i ^ 2) => (16, format!("vrev32q_u16({})", view(a, 16))),
+            _ if is(&|i| i ^ 3) => (8, format!("vrev32q_u8({})", view(a, 8))),
+            _ if is(&|i| i ^ 7) => (8, format!("vrev64q_u8({})", view(a, 8))),
+            _ if start < 16 && is(&within) => {
+                (8, format!("vextq_u8({}, {}, {start})", view(a, 8), view(b, 8)))
+            }
+            _ if is(&|i| within(i) % 16) => (8, format!("vextq_u8({0}, {0}, {start})", view(a, 8))),
+            _ if picks.iter().all(|pick| pick / 16 != 1) => (8, lookup(a, 0)),
+            _ => (8, format!("vorrq_u8({}, {})", lookup(a, 0), lookup(b, 16))),
+        };
+        format!("vreinterpretq_u{}_u{bits}({value})", self.vectors[a.0].1.bits())
+    }
+
     /// A vector whose element `i` is filled with bit `first + i` of a parameter.
     fn mask(&self, size: Size, param: usize, first: usize) -> Option<String> {
         let stride = self.kernel.params[param].stride;
@@ -241,11 +282,15 @@ impl Printer<'_> {
             count if self.round.is_some() => format!("{} >> ({count})", self.params[param]),
             count => format!("{} >> {count}", self.params[param]),
         };
-        let weights =
-            format!("vreinterpretq_u32_u64(vcombine_u64(vdup_n_u64({low:#x}), vdup_n_u64({high:#x})))");
+        let weights = format!("vreinterpretq_u32_u64({})", constant([low, high]));
         let is_defined = first + stride * self.kernel.rounds.saturating_sub(1) < 32;
         is_defined.then(|| format!("vtstq_u32(vdupq_n_u32({bits}), {weights})"))
     }
+}
+
+/// The vector of two words.
+fn constant([low, high]: [u64; 2]) -> String {
+    format!("vcombine_u64(vdup_n_u64({low:#x}), vdup_n_u64({high:#x}))")
 }
 
 pub const C: Syntax = Syntax {

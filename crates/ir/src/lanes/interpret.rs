@@ -24,7 +24,7 @@ impl Binary {
         match self {
             Self::Add(size) | Self::Sub(size) => size,
             Self::Min32 => Size::Bits32,
-            Self::MulHalves | Self::And | Self::AndNot | Self::Xor => Size::Bits64,
+            Self::MulHalves | Self::And | Self::AndNot | Self::Xor | Self::Or => Size::Bits64,
         }
     }
 
@@ -38,6 +38,7 @@ impl Binary {
             Self::And => a & b,
             Self::AndNot => !a & b,
             Self::Xor => a ^ b,
+            Self::Or => a | b,
         }
     }
 }
@@ -100,6 +101,18 @@ impl LaneKernel {
                 let bits = u64::from(bits) >> (first + round * self.params[param].stride);
                 self.vector(size, |i| at(if bits >> i & 1 == 1 { if_set } else { if_clear }, size, i))
             }
+            Op::ConstBlock(words) => self.vector(Size::Bits64, |i| words[i % 2]),
+            Op::Rotate { size, a, count } => {
+                self.vector(size, |i| at(a, size, i) >> count | at(a, size, i) << (size.bits() - count))
+            }
+            Op::ShuffleBytes { a, b, picks } => self.vector(Size::Bits64, |i| {
+                u64::from_le_bytes(std::array::from_fn(|k| {
+                    let pick = usize::from(picks[i % 2 * 8 + k]);
+                    [a, b]
+                        .get(pick / 16)
+                        .map_or(0, |&x| word(x, i / 2 * 2 + pick / 8 % 2).to_le_bytes()[pick % 8])
+                }))
+            }),
         }
     }
 

@@ -93,6 +93,8 @@ pub enum Binary {
     AndNot,
     /// `a ^ b`.
     Xor,
+    /// `a | b`.
+    Or,
 }
 
 /// A way to shift an element.
@@ -139,6 +141,12 @@ pub enum Op {
     Shuffle { a: Vector, b: Vector, picks: [u8; 4] },
     /// Element `i` is that of `if_set` if bit `first + i` of a [`ParamKind::Bits`] is 1, and else that of `if_clear`.
     Select { size: Size, param: usize, first: usize, if_set: Vector, if_clear: Vector },
+    /// These two words in every block.
+    ConstBlock([u64; 2]),
+    /// Each element of `a` rotated down by `count` bits, which is more than 0 and less than its size.
+    Rotate { size: Size, a: Vector, count: u32 },
+    /// In each block, byte `i` is byte `picks[i]` of the row of that block of `a`, that block of `b`, and a zero.
+    ShuffleBytes { a: Vector, b: Vector, picks: [u8; 16] },
 }
 
 impl Op {
@@ -150,9 +158,11 @@ impl Op {
     /// The same, to be changed.
     pub fn operands_mut(&mut self) -> Vec<&mut Vector> {
         match self {
-            Self::Const(_) | Self::Load(_) => Vec::new(),
-            Self::Store(_, a) | Self::Shift { a, .. } => vec![a],
-            Self::Binary(_, a, b) | Self::Shuffle { a, b, .. } => vec![a, b],
+            Self::Const(_) | Self::ConstBlock(_) | Self::Load(_) => Vec::new(),
+            Self::Store(_, a) | Self::Shift { a, .. } | Self::Rotate { a, .. } => vec![a],
+            Self::Binary(_, a, b) | Self::Shuffle { a, b, .. } | Self::ShuffleBytes { a, b, .. } => {
+                vec![a, b]
+            }
             Self::Select { if_set, if_clear, .. } => vec![if_set, if_clear],
             Self::MulAdd52 { sum, a, b, .. } => vec![sum, a, b],
             Self::IfLess { a, b, value, .. } => vec![a, b, value],

@@ -2,14 +2,13 @@
 
 use std::collections::{HashMap, HashSet};
 
-use iced_x86::Mnemonic::{self, *};
+use iced_x86::Mnemonic::*;
 use limbsmith_ir::lanes::{Binary, Isa, LaneKernel, Op, Place, Shift, Size, Vector};
+
+use super::assembler::Names;
 
 /// An index into [`Program::values`].
 pub type Id = usize;
-
-/// The names that one operation has in SSE2, and with a VEX or an EVEX prefix.
-pub type Names = &'static [Mnemonic];
 
 pub const MOVE: Names = &[Movdqa, Vmovdqa, Vmovdqa64];
 pub const XOR: Names = &[Pxor, Vpxor, Vpxorq];
@@ -166,6 +165,7 @@ fn binary_names(op: Binary) -> Names {
         Binary::And => &[Pand, Vpand, Vpandq],
         Binary::AndNot => &[Pandn, Vpandn, Vpandnq],
         Binary::Xor => XOR,
+        Binary::Or => &[Por, Vpor, Vporq],
     }
 }
 
@@ -252,7 +252,10 @@ impl Lowering<'_> {
                 let mask = self.compute(self.pair(&[Vpcmpgtq], ids[1], ids[0]));
                 self.binary(Binary::And, mask, ids[2])
             }
-            Op::MulAdd52 { .. } | Op::IfLess { .. } => return None,
+            Op::ConstBlock(words) => self.constant(|i| words[i % 2]),
+            Op::MulAdd52 { .. } | Op::IfLess { .. } | Op::Rotate { .. } | Op::ShuffleBytes { .. } => {
+                return None;
+            }
             Op::Shuffle { picks, .. } => self.shuffle(ids[0], ids[1], picks)?,
             Op::Select { size, param, first, .. } => self.select(size, param, first, ids[0], ids[1]),
         })

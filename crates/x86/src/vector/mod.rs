@@ -3,7 +3,7 @@
 //! The stages are `lower` (choose instructions), `schedule` (order them), `registers` (place their values) and `frame`
 //! (the function around them), and `assembler` makes the bytes. Start at [`compile`].
 
-mod assembler;
+pub mod assembler;
 mod frame;
 mod lower;
 mod registers;

@@ -9,9 +9,9 @@ use iced_x86::Mnemonic::*;
 use iced_x86::Register;
 use limbsmith_ir::lanes::{Isa, Place};
 
-use super::assembler::{Assembler, Operand};
+use super::assembler::{Assembler, Names, Operand};
 use super::frame::Frame;
-use super::lower::{Id, Instruction, MOVE, Mask, Memory, Names, PERMUTE, Program, Value, XOR};
+use super::lower::{Id, Instruction, MOVE, Mask, Memory, PERMUTE, Program, Value, XOR};
 
 const MOVE_UNALIGNED: Names = &[Movdqu, Vmovdqu, Vmovdqu64];
 const MOVE_WORD: Names = &[Movq, Vmovq];
