@@ -1,57 +1,95 @@
-import Limbsmith.Spec.Crypto.Tasks.Streams
-/-! Streams that are hashed side by side do not affect each other. -/
+import Limbsmith.Check.Crypto.Streams
+import Limbsmith.Proof.Bitwise.Check
+import Limbsmith.Proof.Crypto.Streams.Apart
 namespace Limbsmith.Crypto.Streams
-variable {w count streams s : Nat}
+open Bitwise
+variable {w count streams : Nat} {order : ByteOrder} {body : Circuit} {step : List (BitVec w) → Bytes → List (BitVec w)}
 
-theorem wordsOf_cellsOf (words : List (BitVec w)) : wordsOf w (cellsOf words) = words := by
-  simp [wordsOf, cellsOf, Function.comp_def]
+def wordsIn (w : Nat) : ByteOrder → Bytes → List (BitVec w)
+  | .little => littleEndianWords w 16
+  | .big => bigEndianWords w 16
 
-theorem length_streamOf (words : List (BitVec w)) : (streamOf count streams s words).length = count := by
-  simp [streamOf]
+/-- `body` is a circuit for `step`. -/
+structure Computes (count : Nat) (order : ByteOrder) (body : Circuit) (step : List (BitVec w) → Bytes → List (BitVec w)) : Prop where
+  bytes : 8 ≤ w
+  keeps : ∀ state block, state.length = count → (step state block).length = count
+  agrees : ∀ x state block, state.length = count → body.eval x (state ++ wordsIn w order block) = step state block
 
-theorem length_interleave (states : List (List (BitVec w))) : (interleave count states).length = count * states.length := by
-  simp [interleave, List.map_const']
+theorem setWidth_ofInt (bytes : 8 ≤ w) (cell : Int) : (BitVec.ofInt w cell).setWidth 8 = .ofInt 8 cell := by
+  have divides : ((2 ^ 8 : Nat) : Int) ∣ (2 ^ w : Nat) := Int.natCast_dvd_natCast.2 (Nat.pow_dvd_pow 2 bytes)
+  have := Int.emod_emod_of_dvd cell divides
+  have := Int.emod_nonneg cell (b := (2 ^ w : Nat)) (by have := Nat.two_pow_pos w; omega)
+  apply BitVec.eq_of_toNat_eq
+  simp only [BitVec.toNat_setWidth, BitVec.toNat_ofInt]
+  omega
 
-theorem getD_interleave {states : List (List (BitVec w))} {i : Nat} (word : i < count) (stream : s < states.length) :
-    (interleave count states).getD (i * states.length + s) 0 = states[s].getD i 0 := by
-  induction count with
-  | zero => omega
-  | succ count earlier =>
-    have split : interleave (count + 1) states = interleave count states ++ states.map (·.getD count 0) := by
-      simp [interleave, List.range_succ]
-    rw [split, List.getD_eq_getElem?_getD, List.getElem?_append, length_interleave]
-    by_cases last : i = count
-    · simp [last, stream, Nat.not_lt.2 (Nat.le_add_right ..)]
-    · have : (i + 1) * states.length ≤ count * states.length := Nat.mul_le_mul_right _ (by omega)
-      rw [Nat.succ_mul] at this
-      rw [if_pos (by omega)]
-      exact earlier (by omega)
+theorem eval_blockWords {x : Values} {param block : Nat} (bytes : 8 ≤ w) (fits : 2 * w * block + 2 * w ≤ (x param).length)
+    (vars : List (BitVec w)) :
+    (blockWords w order param block).map (·.eval x vars) =
+      wordsIn w order (wordsOf 8 (((x param).drop (2 * w * block)).take (2 * w))) := by
+  have piece (j : Nat) (small : j < 16) :
+      (Word.cells param (2 * w * block + w / 8 * j) (w / 8)).map (fun a => (a.eval x vars).setWidth 8) =
+        ((wordsOf 8 (((x param).drop (2 * w * block)).take (2 * w))).drop (w / 8 * j)).take (w / 8) := by
+    have : w / 8 * j ≤ w / 8 * 15 := Nat.mul_le_mul_left _ (by omega)
+    have cells := congrArg (List.map (·.setWidth 8)) <|
+      Word.eval_cells x vars (p := param) (start := 2 * w * block + w / 8 * j) (count := w / 8) (by omega)
+    simp only [wordsOf, List.map_map, Function.comp_def, setWidth_ofInt bytes] at cells
+    rw [cells, wordsOf, ← List.map_drop, ← List.map_take, List.drop_take, List.take_take, List.drop_drop,
+      Nat.min_eq_left (by omega)]
+  cases order <;> simp only [blockWords, wordsIn, littleEndianWords, bigEndianWords, pieces, List.map_map] <;>
+    exact List.map_congr_left fun j small => by
+      simp only [Function.comp, Word.eval_littleEndian, Word.eval_bigEndian, piece j (List.mem_range.1 small)]
 
-theorem streamOf_interleave {state : Nat → List (BitVec w)} (stream : s < streams) (whole : (state s).length = count) :
-    streamOf count streams s (interleave count ((List.range streams).map state)) = state s := by
-  refine List.ext_getElem (by rw [length_streamOf, whole]) fun i _ word => ?_
-  have := getD_interleave (states := (List.range streams).map state) (s := s) (whole ▸ word) (by simpa using stream)
-  simpa [streamOf, word] using this
+private theorem flatMap_congr {α : Type} {f g : Nat → List α} {n : Nat} (same : ∀ i < n, f i = g i) :
+    (List.range n).flatMap f = (List.range n).flatMap g := by
+  rw [List.flatMap_def, List.flatMap_def, List.map_congr_left fun i small => same i (List.mem_range.1 small)]
 
-/-- With one stream, the buffer is that stream's state. -/
-theorem streamOf_one {words : List (BitVec w)} (whole : words.length = count) : streamOf count 1 0 words = words :=
-  List.ext_getElem (by rw [length_streamOf, whole]) fun i _ word => by simp [streamOf, word]
+theorem eval_next {x : Values} {block : Nat} (computes : Computes count order body step)
+    (fits : ∀ s < streams, 2 * w * block + 2 * w ≤ (x (s + 1)).length) (words : List (BitVec w)) :
+    (next w count streams order body block).eval x words =
+      (sideBySide count streams step).next () words
+        ((List.range streams).map fun s => (sideBySide count streams step).blockAt (x (s + 1)) block) := by
+  simp only [next, sideBySide, Iteration.blockAt, interleave, Circuit.eval_seq, Circuit.eval_each, Circuit.eval_words]
+  rw [flatMap_congr (n := streams) fun s stream => by
+    rw [List.map_append, eval_blockWords computes.bytes (fits s stream), computes.agrees _ _ _ (by simp)]]
+  rw [List.map_flatMap]
+  refine flatMap_congr fun i word => ?_
+  rw [List.map_map, List.map_map]
+  refine List.map_congr_left fun s stream => ?_
+  rw [List.mem_range] at stream
+  simp only [Function.comp, Word.eval_var]
+  rw [getD_flatMap _ (fun _ _ => computes.keeps _ _ (by simp)) stream word]
+  simp [stream, streamOf, Function.comp_def]
 
-theorem pieces_succ {α : Type} (size n : Nat) (items : List α) :
-    pieces size (n + 1) items = pieces size n items ++ [(items.drop (size * n)).take size] := by
-  simp [pieces, List.range_succ]
+theorem check_sound {n : Nat} {code : Code} (computes : Computes count order body step)
+    (accepted : check count streams step order body n code = .ok ()) : code.Meets ((sideBySide count streams step).contract n) := by
+  refine Bitwise.check_sound accepted fun x y _ fits _ outputs _ (words : List (BitVec w)) _ (isState : x 0 = cellsOf words) =>
+    ⟨(outputs _ (List.mem_singleton_self _)).trans (congrArg cellsOf ?_), nofun⟩
+  have state : (x 0).length = count * streams := (fits 0 _ _ _ rfl nofun).1
+  have message (s : Nat) (stream : s < streams) : (x (s + 1)).length = 2 * w * n :=
+    (fits (s + 1) 1 _ .input (by simp [Iteration.contract, Iteration.buffers, sideBySide, Buffer.param, stream]) nofun).1
+  have blocks (k : Nat) (within : k ≤ n) :
+      (List.range k).foldl (fun s i => (next w count streams order body i).eval x s) words =
+        (sideBySide count streams step).stateAfter () words x k := by
+    induction k with
+    | zero => rfl
+    | succ k earlier =>
+      rw [List.range_succ, List.foldl_append, earlier (by omega)]
+      exact eval_next computes (fun s stream => message s stream ▸ Nat.mul_le_mul_left (2 * w) within) _
+  rw [circuit, Circuit.eval_seq, Circuit.eval_steps, Circuit.eval_words, Word.eval_cells _ _ (by omega), List.drop_zero,
+    List.take_of_length_le (by omega), isState, wordsOf_cellsOf]
+  exact blocks n (Nat.le_refl n)
 
-/-- Each stream goes through the blocks of its own message. -/
-theorem streamOf_stateAfter {step : List (BitVec w) → Bytes → List (BitVec w)} {x : Values} {message : Bytes}
-    (keeps : ∀ state block, state.length = count → (step state block).length = count) (stream : s < streams)
-    (passed : x (s + 1) = cellsOf message) (words : List (BitVec w)) (n : Nat) :
-    streamOf count streams s ((sideBySide count streams step).stateAfter () words x n) =
-      (pieces (2 * w) n message).foldl step (streamOf count streams s words) := by
-  induction n with
-  | zero => rfl
-  | succ n earlier =>
-    rw [pieces_succ, List.foldl_append, ← earlier, ← wordsOf_cellsOf ((message.drop _).take _)]
-    refine (streamOf_interleave stream (keeps _ _ (length_streamOf _))).trans ?_
-    simp [sideBySide, Iteration.blockAt, stream, passed, cellsOf]
+/-- The words of a circuit that follow a list. -/
+theorem getD_append_add {α : Type} {front : List α} {n : Nat} (length : front.length = n) (back : List α) (i : Nat) (default : α) :
+    (front ++ back).getD (n + i) default = back.getD i default := by
+  simp [← length, List.getElem?_append_right]
+
+theorem getD_append_left {α : Type} {front : List α} {i : Nat} (within : i < front.length) (back : List α) (default : α) :
+    (front ++ back).getD i default = front.getD i default := by
+  simp only [List.getD_eq_getElem?_getD, List.getElem?_append_left within]
+
+theorem length_wordsIn (block : Bytes) : (wordsIn w order block).length = 16 := by
+  cases order <;> simp only [wordsIn, littleEndianWords, bigEndianWords, pieces, List.length_map, List.length_range]
 
 end Limbsmith.Crypto.Streams

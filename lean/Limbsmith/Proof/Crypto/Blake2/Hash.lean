@@ -1,4 +1,4 @@
-import Limbsmith.Proof.Crypto.Streams
+import Limbsmith.Proof.Crypto.Streams.Apart
 import Limbsmith.Spec.Crypto.Tasks.Blake2
 /-! The kernels' contract gives the standard's function F, and its hash. -/
 namespace Limbsmith.Crypto.Blake2

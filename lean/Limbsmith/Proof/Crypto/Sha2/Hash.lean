@@ -1,4 +1,4 @@
-import Limbsmith.Proof.Crypto.Streams
+import Limbsmith.Proof.Crypto.Streams.Apart
 import Limbsmith.Spec.Crypto.Tasks.Sha2
 /-! The kernels' contract, on a padded message, gives the standard's hash. -/
 namespace Limbsmith.Crypto.Sha2
@@ -8,10 +8,12 @@ theorem length_round {v : List (BitVec w)} (whole : v.length = 8) (pair : BitVec
   match v, whole with
   | [_, _, _, _, _, _, _, _], _ => rfl
 
+theorem length_rounds {v : List (BitVec w)} (whole : v.length = 8) (pairs : List (BitVec w × BitVec w)) :
+    (pairs.foldl (round family) v).length = 8 :=
+  List.foldlRecOn (motive := fun v : List (BitVec w) => v.length = 8) pairs _ whole fun _ whole _ _ => length_round family whole _
+
 theorem length_compress (H : List (BitVec w)) (block : Bytes) (whole : H.length = 8) : (compress family H block).length = 8 := by
-  have rounds (pairs : List (BitVec w × BitVec w)) : (pairs.foldl (round family) H).length = 8 :=
-    List.foldlRecOn (motive := fun v : List (BitVec w) => v.length = 8) pairs _ whole fun _ whole _ _ => length_round family whole _
-  simp [compress, rounds, whole]
+  simp [compress, length_rounds, whole]
 
 /-- Padding gives whole blocks. -/
 theorem length_pad (positive : 0 < w) (message : Bytes) : (pad w message).length % (2 * w) = 0 := by
