@@ -7,9 +7,23 @@
 //! Deterministic: the same calls give the same code. Start at [`Builder`].
 
 mod builder;
+mod neon;
+mod portable;
 mod program;
+#[cfg(all(test, target_arch = "x86_64"))]
+mod tests;
+mod x86;
 
 pub use builder::Builder;
 pub use limbsmith_ir::ByteOrder;
+use limbsmith_ir::crypto::Code;
 pub use limbsmith_ir::kernel::{Access, Index};
 pub use program::{Address, Buffer, Target, Type, Value};
+
+fn compile(program: &program::Program) -> Code {
+    match program.target {
+        Target::Portable => Code::Portable(portable::compile(program)),
+        Target::Sse | Target::Avx2 | Target::Avx512 => Code::Machine(x86::compile(program)),
+        Target::Neon => Code::Neon(neon::compile(program)),
+    }
+}

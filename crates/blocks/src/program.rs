@@ -97,6 +97,17 @@ impl Type {
     pub const fn is_scalar(self) -> bool {
         self.lanes == 1
     }
+
+    /// The shuffle that reverses the bytes of each lane.
+    pub(crate) fn byte_swap(self) -> Picks {
+        (0..self.bytes()).map(|i| Some(i ^ (self.lane_bytes() - 1))).collect()
+    }
+
+    /// The shuffle that rotates each lane down by `count` bits, a multiple of 8.
+    pub(crate) fn rotation(self, count: u32) -> Picks {
+        let size = self.lane_bytes();
+        (0..self.bytes()).map(|i| Some(i - i % size + (i + count as usize / 8) % size)).collect()
+    }
 }
 
 /// The result of a step. It is in scope until the end of the loop around that step.
@@ -170,6 +181,7 @@ pub enum Binary {
     Add,
     Sub,
     Mul,
+    MulHigh,
     MulHalves,
     And,
     AndNot,

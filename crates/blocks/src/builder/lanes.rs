@@ -25,6 +25,16 @@ impl Builder {
         self.arithmetic(Binary::Mul, x, y)
     }
 
+    /// The low and the high half of the product of two 64-bit scalars. Only portable code has it.
+    #[track_caller]
+    pub fn mul_wide(&self, x: Value, y: Value) -> (Value, Value) {
+        assert!(
+            self.target() == Target::Portable && x.ty.bits() == 64,
+            "only portable code on 64 bits has `mul_wide`"
+        );
+        (self.mul(x, y), self.arithmetic(Binary::MulHigh, x, y))
+    }
+
     /// In each 64-bit lane of two vectors, the whole product of the low 32 bits.
     #[track_caller]
     pub fn mul_halves(&self, x: Value, y: Value) -> Value {

@@ -52,8 +52,7 @@ impl Builder {
     ///
     /// If the target lacks one of its operations.
     pub fn compile(self) -> Code {
-        let program = self.finish();
-        panic!("{} cannot be compiled for {} yet", program.name, program.target.name())
+        crate::compile(&self.finish())
     }
 
     pub(crate) fn finish(self) -> Program {
