@@ -143,6 +143,11 @@ pub fn locate<C: Code>(
 ) -> Result<GraphCuts, Rejection> {
     let mut request = request!(Command::Formula, LOCATE, storage, formula);
     code.put(storage, formula, &mut request);
+    locate_by(request, cuts)
+}
+
+/// Ends a request with the places of some cuts, and puts the nodes of the answer in their stead.
+pub(crate) fn locate_by<P: Encode>(mut request: Vec<u8>, cuts: &LaneCuts<P>) -> Result<GraphCuts, Rejection> {
     put!(&mut request; cuts.places().flatten().map(|(place, _)| place).collect::<Vec<_>>());
     let word = |reply: &mut Reply| match reply.number() {
         0 => u64::try_from(reply.integer()).ok().map(Held::Const),
@@ -158,7 +163,7 @@ pub fn locate<C: Code>(
         return Err(Rejection(format!("the code has no word where a limb of cut {} should be", cut.count())));
     }
     let mut words = words.into_iter().flatten();
-    let limb = |(&(_, piece), word): (&(C::Place, Piece), Held)| match (word, piece) {
+    let limb = |(&(_, piece), word): (&(P, Piece), Held)| match (word, piece) {
         (Held::Node(node, _), _) => Held::Node(node, piece),
         (Held::Const(value), Piece::Low) => Held::Const(value % (1 << 32)),
         (Held::Const(value), Piece::High) => Held::Const(value >> 32),

@@ -25,6 +25,7 @@ mod number;
 mod optional;
 mod product;
 pub mod routines;
+pub mod sheet;
 mod solinas;
 mod strategy;
 mod sum;

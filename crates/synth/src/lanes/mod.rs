@@ -9,8 +9,9 @@ mod formula;
 mod full;
 mod limbs;
 mod narrow;
-mod number;
+pub(crate) mod number;
 mod rows;
+pub mod sheet;
 mod transpose;
 mod word;
 

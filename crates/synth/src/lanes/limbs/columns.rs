@@ -66,13 +66,26 @@ pub struct Columns {
     tile: Range<usize>,
     /// What each column starts from.
     constants: Vec<u128>,
+    /// The words to which the first products of each column are added.
+    starts: Vec<Option<Word>>,
     /// Whether the last terms of a column wait for the column before it, so that no others should wait for them.
     pub has_late_terms: bool,
 }
 
 impl Columns {
     pub fn new(radix: Radix) -> Self {
-        Self { radix, terms: Vec::new(), turns: 0, tile: 0..0, constants: Vec::new(), has_late_terms: false }
+        let (terms, constants, starts) = Default::default();
+        Self { radix, terms, turns: 0, tile: 0..0, constants, starts, has_late_terms: false }
+    }
+
+    /// Adds a word to each of the lowest columns, in a way that takes no further registers.
+    pub fn start_from(&mut self, builder: &Builder, words: &[Word]) {
+        if builder.has_ifma() {
+            words.iter().enumerate().for_each(|(column, &word)| self.add(column, word));
+        } else {
+            self.terms.resize(self.terms.len().max(words.len()), Vec::new());
+            self.starts = words.iter().copied().map(Some).collect();
+        }
     }
 
     fn push(&mut self, column: usize, shift: u32, term: Term) {
@@ -205,7 +218,9 @@ impl Columns {
             entries.extend(terms.extract_if(.., is_due).map(|entry| (column, entry)));
         }
         entries.sort_by_key(|(_, entry)| entry.turn);
-        let mut totals = vec![builder.constant(0); tile.len()];
+        let zero = builder.constant(0);
+        let start = |column| self.starts.get_mut(column).and_then(Option::take).unwrap_or(zero);
+        let mut totals: Vec<Word> = tile.clone().map(start).collect();
         for (column, entry) in entries {
             totals[column - tile.start] = entry.term.add_to(builder, totals[column - tile.start]);
         }

@@ -58,6 +58,22 @@ pub struct Limbs {
 }
 
 impl Limbs {
+    /// The folded form of a layout whose limbs are evenly spaced.
+    pub fn folded(layout: &Layout) -> Self {
+        let radix = Radix { bits: layout.limbs[1].shift, limbs: 1 };
+        Self { layout: layout.clone(), radix, reduction: Reduction::Fold, uses_karatsuba: false }
+    }
+
+    /// For a folded form, `total` plus the products of some pairs, with no carries.
+    pub fn multiply_add(&self, builder: &mut Builder, total: &Number, pairs: &[[&Number; 2]]) -> Number {
+        let mut columns = self.columns(builder, pairs);
+        // The two halves of the products then make chains of their own.
+        columns.has_late_terms = builder.has_ifma();
+        columns.start_from(builder, &total.limbs);
+        let computed = sum(&total.computed, &reduced_products(&self.layout, pairs));
+        Number { limbs: self.fold(builder, columns), computed }
+    }
+
     fn len(&self) -> usize {
         self.layout.limbs.len()
     }
