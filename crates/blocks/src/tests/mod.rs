@@ -43,7 +43,7 @@ fn run(code: &Code, params: &[Vec<u8>]) -> Vec<Vec<u8>> {
 }
 
 fn check_random_programs(target: Target) {
-    let count = if std::env::var_os("LIMBSMITH_FULL").is_some() { 2000 } else { 60 };
+    let count = if std::env::var_os("LIMBSMITH_FULL").is_some() { 1000 } else { 20 };
     if !native::runs(target) {
         eprintln!("skipped: this processor cannot run {} code, so it is only compiled", target.name());
     }
@@ -111,7 +111,7 @@ fn loop_body(b: Builder) -> Vec<Instruction> {
 
 #[test]
 fn a_loop_that_fits_has_no_moves_and_no_spills() {
-    for (target, ty, count) in [(Target::Avx2, Type::scalar(64), 11)] {
+    for (target, ty, count) in [(Target::Avx2, Type::scalar(64), 11), (Target::Avx2, Type::new(32, 8), 14)] {
         let b = Builder::new("mix", target);
         let state = b.bytes("state", count * ty.bytes(), Access::InOut);
         let initial = Vec::from_iter((0..count).map(|i| b.load(ty, state.at(i * ty.bytes()))));

@@ -7,8 +7,11 @@ use iced_x86::Mnemonic::{Pxor, Vpxor, Vpxorq, Xchg};
 
 use super::code::{Form, Instruction, Line, Operand, Register, Registers};
 
-/// How many exchanges the search makes at most, with each set of registers.
-const PATIENCE: usize = 600;
+/// How many exchanges the search considers at most for each instruction, and in all.
+const PATIENCE: usize = 400;
+const MOST_STEPS: usize = 100_000;
+/// One in so many exchanges that displace a value is made all the same, to get out of a dead end.
+const DARING: u32 = 60;
 
 /// A value at the end of a round.
 #[derive(Clone, Copy)]
@@ -18,104 +21,109 @@ pub struct Transfer {
     pub bytes: usize,
 }
 
-/// The body, renamed among the `usable` registers, and then the moves that remain.
-pub fn close(mut body: Vec<Line>, mut transfers: Vec<Transfer>, usable: Registers) -> Vec<Line> {
-    // Another register may cost a push, or a longer encoding.
-    let mentioned = body.iter().flat_map(registers).chain(transfers.iter().map(|it| it.to));
-    let mentioned = mentioned.fold(0, |set, register| set | register.bit());
-    let mut random = fastrand::Rng::with_seed(0);
-    for allowed in [mentioned, usable] {
-        let (mut renamed, mut rest) = (body.clone(), transfers.clone());
-        for _ in 0..PATIENCE {
-            let Some((line, other)) = best_exchange(&renamed, &rest, allowed, &mut random) else { break };
-            exchange(&mut renamed[line..], &mut rest, other);
-        }
-        if misplaced(&rest).count() < misplaced(&transfers).count() {
-            (body, transfers) = (renamed, rest);
-        }
-    }
-    // An outer loop can only rename this one as a whole.
-    for line in &mut body {
-        if let Line::Instruction(_, others) = line {
-            *others = 0;
-        }
-    }
-    body.extend(moves(&transfers, usable).into_iter().map(|it| Line::Instruction(it, 0)));
-    body
+/// A choice of registers for a body.
+#[derive(Clone)]
+struct Colouring {
+    /// For each result, its register and the others that it could take.
+    results: Vec<(Register, Registers)>,
+    /// For each register at the end, where its value must go.
+    goals: [Option<Register>; Register::COUNT],
 }
 
-fn registers(line: &Line) -> Vec<Register> {
-    match line {
-        Line::Instruction(it, _) => it.operands().flat_map(Operand::registers).collect(),
-        _ => Vec::new(),
+/// The body, renamed among the `usable` registers, and then the moves that remain.
+pub fn close(mut body: Vec<Line>, mut transfers: Vec<Transfer>, usable: Registers) -> Vec<Line> {
+    let mut best = Colouring { results: Vec::new(), goals: [None; Register::COUNT] };
+    let mut mentioned = transfers.iter().fold(0, |set, it| set | it.from.bit() | it.to.bit());
+    for line in &body {
+        if let Line::Instruction(Instruction { result: Some(result), .. }, others) = line {
+            let register = result.register().expect("a result has a register");
+            best.results.push((register, *others));
+            mentioned |= register.bit();
+        }
     }
+    transfers.iter().for_each(|it| best.goals[it.from.0] = Some(it.to));
+    // A further register may cost a push, or a longer encoding.
+    for allowed in [mentioned, usable] {
+        best = best.improved(allowed);
+    }
+    let names = best.apply(&mut body);
+    transfers.iter_mut().for_each(|it| it.from = names[it.from.0]);
+    body.extend(moves(&transfers, usable).into_iter().map(|it| Line::Instruction(it, 0)));
+    body
 }
 
 fn misplaced(transfers: &[Transfer]) -> impl Iterator<Item = &Transfer> {
     transfers.iter().filter(|it| it.from != it.to)
 }
 
-/// One of the exchanges that put most in place, among those that do no harm and touch a misplaced value.
-fn best_exchange(
-    body: &[Line],
-    transfers: &[Transfer],
-    allowed: Registers,
-    random: &mut fastrand::Rng,
-) -> Option<(usize, Register)> {
-    let troubled = misplaced(transfers).fold(0, |set, it| set | it.from.bit() | it.to.bit());
-    let mut goals = [None; Register::COUNT];
-    transfers.iter().for_each(|it| goals[it.from.0] = Some(it.to));
-    let is_for = |from: Register, to| i32::from(goals[from.0] == Some(to));
-    let (mut best, mut candidates) = (0, Vec::new());
-    for (index, line) in body.iter().enumerate() {
-        let Line::Instruction(it, others) = line else { continue };
-        let Some(own) = it.result.and_then(Operand::register) else { continue };
-        let partners = if own.bit() & troubled == 0 { troubled } else { !own.bit() };
-        for other in Register::each(others & allowed & partners) {
-            let gain = is_for(own, other) + is_for(other, own) - is_for(own, own) - is_for(other, other);
-            if gain > best {
-                (best, candidates) = (gain, Vec::new());
+impl Colouring {
+    /// The best that a random walk from here meets.
+    fn improved(mut self, allowed: Registers) -> Self {
+        let misplaced =
+            (0..).zip(self.goals).filter(|&(i, goal)| goal.is_some_and(|goal| goal != Register(i)));
+        let mut cost = misplaced.count() as i32;
+        let (mut best, mut least) = (self.clone(), cost);
+        // It draws only 32 bits at a time, which gives the same on every host.
+        let mut random = fastrand::Rng::with_seed(0);
+        for _ in 0..MOST_STEPS.min(PATIENCE * self.results.len()) {
+            if least == 0 {
+                break;
             }
-            if gain == best {
-                candidates.push((index, other));
+            let index = random.u32(..self.results.len() as u32) as usize;
+            let (own, others) = (self.results[index].0, self.results[index].1 & allowed);
+            let Some(other) = Register::each(others).nth(random.u32(..others.count_ones().max(1)) as usize)
+            else {
+                continue;
+            };
+            let is_for = |from: Register, to| i32::from(self.goals[from.0] == Some(to));
+            let loss = is_for(own, own) + is_for(other, other) - is_for(own, other) - is_for(other, own);
+            if loss <= 0 || random.u32(..DARING.pow(loss as u32)) == 0 {
+                self.exchange(index, other);
+                cost += loss;
+                if cost < least {
+                    (best, least) = (self.clone(), cost);
+                }
             }
         }
+        best
     }
-    // Drawn as 32 bits, so that every host makes the same choice.
-    (!candidates.is_empty()).then(|| candidates[random.u32(..candidates.len() as u32) as usize])
-}
 
-/// Sends the result of the first line to `other`, and lets the two registers change roles after it.
-fn exchange(lines: &mut [Line], transfers: &mut [Transfer], other: Register) {
-    let Line::Instruction(first, _) = &lines[0] else { unreachable!("only instructions have results") };
-    let own = first.result.and_then(Operand::register).expect("it has a result");
-    let rename = |it: Register| {
-        if it == own {
-            other
-        } else if it == other {
-            own
-        } else {
-            it
+    /// Sends a result to `other`, and lets the two registers change roles after it.
+    fn exchange(&mut self, index: usize, other: Register) {
+        let own = self.results[index].0;
+        let both = own.bit() | other.bit();
+        for (register, others) in &mut self.results[index..] {
+            register.0 ^= if register.bit() & both == 0 { 0 } else { own.0 ^ other.0 };
+            *others ^= ((*others >> own.0 ^ *others >> other.0) & 1) * both;
         }
-    };
-    for (index, line) in lines.iter_mut().enumerate() {
-        match line {
-            Line::Instruction(it, others) => {
-                it.result = it.result.map(|result| result.map(rename));
-                if index > 0 {
-                    it.sources.iter_mut().for_each(|source| *source = source.map(rename));
-                } else if it.form.is_tied {
-                    it.reorder([1, 0, 2]);
-                }
-                if (*others & own.bit() == 0) != (*others & other.bit() == 0) {
-                    *others ^= own.bit() | other.bit();
-                }
-            }
-            Line::Bottom(counter, _) => *counter = rename(*counter),
-            Line::Comment(_) | Line::Top => {}
-        }
+        self.goals.swap(own.0, other.0);
     }
-    transfers.iter_mut().for_each(|it| it.from = rename(it.from));
+
+    /// Renames the registers of `body`, and gives the new name of each that is live at its end.
+    fn apply(&self, body: &mut [Line]) -> [Register; Register::COUNT] {
+        let mut names = std::array::from_fn(Register);
+        let mut results = self.results.iter().map(|&(register, _)| register);
+        for line in body {
+            match line {
+                Line::Instruction(it, others) => {
+                    it.sources.iter_mut().for_each(|source| *source = source.map(|old| names[old.0]));
+                    if let Some(result) = it.result {
+                        let new = results.next().expect("each result has a register");
+                        names[result.register().expect("it had one before").0] = new;
+                        it.result = Some(result.map(|_| new));
+                        if it.form.is_tied && it.sources[0].register() != Some(new) {
+                            it.reorder([1, 0, 2]);
+                        }
+                    }
+                    // An outer loop can only rename this one as a whole.
+                    *others = 0;
+                }
+                Line::Bottom(counter, _) => *counter = names[counter.0],
+                Line::Comment(_) | Line::Top => {}
+            }
+        }
+        names
+    }
 }
 
 /// Does all transfers as if at once.
