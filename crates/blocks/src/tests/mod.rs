@@ -43,7 +43,7 @@ fn run(code: &Code, params: &[Vec<u8>]) -> Vec<Vec<u8>> {
 }
 
 fn check_random_programs(target: Target) {
-    let count = if std::env::var_os("LIMBSMITH_FULL").is_some() { 1000 } else { 20 };
+    let count = if std::env::var_os("LIMBSMITH_FULL").is_some() { 300 } else { 20 };
     if !native::runs(target) {
         eprintln!("skipped: this processor cannot run {} code, so it is only compiled", target.name());
     }

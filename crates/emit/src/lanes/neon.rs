@@ -214,6 +214,10 @@ impl Printer<'_> {
                     SHUFFLES.iter().flat_map(|row| [[a, b], [b, a], [a, a], [b, b]].map(|pair| (row, pair)));
                 match choices.find(|&(row, pair)| row.2.map(|pick| source(pair, pick)) == wanted) {
                     Some((&(stem, size, _), pair)) => call(stem, size, &pair),
+                    None if wanted == [wanted[0]; 4] => {
+                        let (vector, from) = wanted[0];
+                        (Bits32, format!("vdupq_laneq_u32({}, {from})", self.read(vector, Bits32)))
+                    }
                     None => (Bits32, self.gathered(wanted)),
                 }
             }
@@ -306,3 +310,6 @@ pub const RUST: Syntax = Syntax {
     repeat: |counter, count| format!("for {counter} in 0..{count}usize {{"),
     comment: comment::line,
 };
+
+#[cfg(test)]
+mod tests;
