@@ -4,9 +4,6 @@ use limbsmith_blocks::{Address, Buffer, Builder, Index, Type, Value};
 
 use super::{BLOCK, Ctr, RCON, rounds};
 
-/// A round takes four cycles, and two can start in each.
-const IN_FLIGHT: usize = 8;
-
 /// Makes counter blocks.
 ///
 /// A *count* is a vector of consecutive counter blocks whose last four bytes are reversed. One addition then advances it
@@ -96,28 +93,21 @@ impl<'a> Rounds<'a> {
 pub(super) fn ctr(b: &Builder, kernel: &Ctr) {
     let bytes = BLOCK * kernel.blocks;
     let ty = Type::vector(32, b.target().widest(32).bytes().min(bytes));
-    let vectors = IN_FLIGHT.min(bytes / ty.bytes());
-    let stride = vectors * ty.bytes();
-    assert_eq!(bytes % stride, 0, "the blocks must fill whole groups of vectors");
+    assert_eq!(bytes % ty.bytes(), 0, "the blocks must fill whole vectors");
     let counter = Counter::new(b, ty);
     let rounds = Rounds::new(b, ty, kernel.round_keys.at(0), kernel.key_bytes);
 
-    let [count] = b.repeat(bytes / stride, [counter.load(kernel.counter.at(0))], |group, [count]| {
-        b.comment("Counter blocks");
-        let (mut states, count) = counter.take(count, vectors);
-        for round in 0..rounds.count {
-            b.comment(format!("Round {round}"));
-            rounds.step(round, &mut states);
-        }
-        b.comment("The last round, and the data");
-        let data = kernel.data.at(group * stride);
-        for (i, result) in rounds.finish(&states, data).into_iter().enumerate() {
-            b.store(data + i * ty.bytes(), result);
-        }
-        [count]
-    });
-    b.comment("The next counter");
+    b.comment("Counter blocks");
+    let (mut states, count) = counter.take(counter.load(kernel.counter.at(0)), bytes / ty.bytes());
     counter.store(kernel.counter.at(0), count);
+    for round in 0..rounds.count {
+        b.comment(format!("Round {round}"));
+        rounds.step(round, &mut states);
+    }
+    b.comment("The last round, and the data");
+    for (i, result) in rounds.finish(&states, kernel.data.at(0)).into_iter().enumerate() {
+        b.store(kernel.data.at(i * ty.bytes()), result);
+    }
 }
 
 /// `aesenclast` is `SubWord` on a block of four equal words, and is faster than `aeskeygenassist`.

@@ -18,12 +18,13 @@ const BLOCK: usize = 16;
 /// The first byte of each `Rcon`.
 const RCON: [u64; 10] = [0x01, 0x02, 0x04, 0x08, 0x10, 0x20, 0x40, 0x80, 0x1b, 0x36];
 
-/// Each path's name and target, and how many blocks its kernels take.
+/// Each path's name and target, and how many blocks its kernels take. Eight vectors keep a processor busy, as a round
+/// takes four cycles and two can start in each.
 const PATHS: [(&str, Target, &[usize]); 4] = [
     ("portable", Target::Portable, &[sliced::COPIES, 1]),
-    ("aesni", Target::Sse, &[32, 8, 2, 1]),
-    ("vaes", Target::Avx2, &[64, 16, 4, 1]),
-    ("avx512", Target::Avx512, &[32, 8, 2, 1]),
+    ("aesni", Target::Sse, &[8, 4, 1]),
+    ("vaes", Target::Avx2, &[16, 4, 1]),
+    ("avx512", Target::Avx512, &[32, 4, 1]),
 ];
 
 pub fn paths() -> Vec<Path> {

@@ -12,7 +12,7 @@ use crate::cpu::Feature;
 pub const NAME: &str = "avx512";
 
 /// The extensions that its instructions belong to.
-pub const NEEDS: &[Feature] = &[Feature::Aes, Feature::Avx, Feature::Avx2, Feature::Avx512Bw, Feature::Avx512F, Feature::Vaes];
+pub const NEEDS: &[Feature] = &[Feature::Aes, Feature::Avx, Feature::Avx512Bw, Feature::Avx512F, Feature::Vaes];
 
 /// The weakest label of its kernels.
 pub const LABEL: &str = "machine";
@@ -28,7 +28,7 @@ pub unsafe fn expand(round_keys: &mut [u64; 30], key: &[u8; 32]) {
 }
 
 /// How many blocks each kernel of [`ctr`] takes.
-pub const CTR_SIZES: &[usize] = &[32, 8, 2, 1];
+pub const CTR_SIZES: &[usize] = &[32, 4, 1];
 
 /// XORs each block of `data` with AES-256 of `counter`, and then adds 1 to the last four bytes of
 /// `counter`, big-endian and modulo 2^32. `round_keys` must come from this path's `expand`.
@@ -45,13 +45,9 @@ pub unsafe fn ctr(counter: &mut [u8; 16], data: &mut [[u8; 16]], round_keys: &[u
     for span in spans {
         unsafe { ctr_x32_proved(counter, span, round_keys) };
     }
-    let (spans, rest) = rest.as_chunks_mut::<128>();
+    let (spans, rest) = rest.as_chunks_mut::<64>();
     for span in spans {
-        unsafe { ctr_x8_proved(counter, span, round_keys) };
-    }
-    let (spans, rest) = rest.as_chunks_mut::<32>();
-    for span in spans {
-        unsafe { ctr_x2_proved(counter, span, round_keys) };
+        unsafe { ctr_x4_proved(counter, span, round_keys) };
     }
     let (spans, _) = rest.as_chunks_mut::<16>();
     for span in spans {
@@ -164,10 +160,10 @@ unsafe extern "sysv64" fn ctr_x32_proved(
         ".cfi_startproc",
         "3:",
         "endbr64",
+        // Counter blocks
         "vbroadcasti32x4 (%rdi), %zmm0",
         "vpshufb 20f(%rip), %zmm0, %zmm0",
         "vpaddd  21f(%rip), %zmm0, %zmm0",
-        // Counter blocks
         "vpshufb 20f(%rip), %zmm0, %zmm1",
         "vpaddd  22f(%rip), %zmm0, %zmm0",
         "vpshufb 20f(%rip), %zmm0, %zmm2",
@@ -184,164 +180,166 @@ unsafe extern "sysv64" fn ctr_x32_proved(
         "vpaddd  22f(%rip), %zmm0, %zmm0",
         "vpshufb 20f(%rip), %zmm0, %zmm8",
         "vpaddd  22f(%rip), %zmm0, %zmm0",
+        "vpshufb 20f(%rip), %zmm0, %zmm0",
+        "vmovdqu %xmm0, (%rdi)",
         // Round 0
-        "vbroadcasti32x4 (%rdx), %zmm9",
-        "vpxord  %zmm1, %zmm9, %zmm1",
-        "vpxord  %zmm2, %zmm9, %zmm2",
-        "vpxord  %zmm3, %zmm9, %zmm3",
-        "vpxord  %zmm4, %zmm9, %zmm4",
-        "vpxord  %zmm5, %zmm9, %zmm5",
-        "vpxord  %zmm6, %zmm9, %zmm6",
-        "vpxord  %zmm7, %zmm9, %zmm7",
-        "vpxord  %zmm8, %zmm9, %zmm8",
+        "vbroadcasti32x4 (%rdx), %zmm0",
+        "vpxord  %zmm0, %zmm1, %zmm1",
+        "vpxord  %zmm0, %zmm2, %zmm2",
+        "vpxord  %zmm0, %zmm3, %zmm3",
+        "vpxord  %zmm0, %zmm4, %zmm4",
+        "vpxord  %zmm0, %zmm5, %zmm5",
+        "vpxord  %zmm0, %zmm6, %zmm6",
+        "vpxord  %zmm0, %zmm7, %zmm7",
+        "vpxord  %zmm0, %zmm8, %zmm8",
         // Round 1
-        "vbroadcasti32x4 0x10(%rdx), %zmm9",
-        "vaesenc %zmm9, %zmm1, %zmm1",
-        "vaesenc %zmm9, %zmm2, %zmm2",
-        "vaesenc %zmm9, %zmm3, %zmm3",
-        "vaesenc %zmm9, %zmm4, %zmm4",
-        "vaesenc %zmm9, %zmm5, %zmm5",
-        "vaesenc %zmm9, %zmm6, %zmm6",
-        "vaesenc %zmm9, %zmm7, %zmm7",
-        "vaesenc %zmm9, %zmm8, %zmm8",
+        "vbroadcasti32x4 0x10(%rdx), %zmm0",
+        "vaesenc %zmm0, %zmm1, %zmm1",
+        "vaesenc %zmm0, %zmm2, %zmm2",
+        "vaesenc %zmm0, %zmm3, %zmm3",
+        "vaesenc %zmm0, %zmm4, %zmm4",
+        "vaesenc %zmm0, %zmm5, %zmm5",
+        "vaesenc %zmm0, %zmm6, %zmm6",
+        "vaesenc %zmm0, %zmm7, %zmm7",
+        "vaesenc %zmm0, %zmm8, %zmm8",
         // Round 2
-        "vbroadcasti32x4 0x20(%rdx), %zmm9",
-        "vaesenc %zmm9, %zmm1, %zmm1",
-        "vaesenc %zmm9, %zmm2, %zmm2",
-        "vaesenc %zmm9, %zmm3, %zmm3",
-        "vaesenc %zmm9, %zmm4, %zmm4",
-        "vaesenc %zmm9, %zmm5, %zmm5",
-        "vaesenc %zmm9, %zmm6, %zmm6",
-        "vaesenc %zmm9, %zmm7, %zmm7",
-        "vaesenc %zmm9, %zmm8, %zmm8",
+        "vbroadcasti32x4 0x20(%rdx), %zmm0",
+        "vaesenc %zmm0, %zmm1, %zmm1",
+        "vaesenc %zmm0, %zmm2, %zmm2",
+        "vaesenc %zmm0, %zmm3, %zmm3",
+        "vaesenc %zmm0, %zmm4, %zmm4",
+        "vaesenc %zmm0, %zmm5, %zmm5",
+        "vaesenc %zmm0, %zmm6, %zmm6",
+        "vaesenc %zmm0, %zmm7, %zmm7",
+        "vaesenc %zmm0, %zmm8, %zmm8",
         // Round 3
-        "vbroadcasti32x4 0x30(%rdx), %zmm9",
-        "vaesenc %zmm9, %zmm1, %zmm1",
-        "vaesenc %zmm9, %zmm2, %zmm2",
-        "vaesenc %zmm9, %zmm3, %zmm3",
-        "vaesenc %zmm9, %zmm4, %zmm4",
-        "vaesenc %zmm9, %zmm5, %zmm5",
-        "vaesenc %zmm9, %zmm6, %zmm6",
-        "vaesenc %zmm9, %zmm7, %zmm7",
-        "vaesenc %zmm9, %zmm8, %zmm8",
+        "vbroadcasti32x4 0x30(%rdx), %zmm0",
+        "vaesenc %zmm0, %zmm1, %zmm1",
+        "vaesenc %zmm0, %zmm2, %zmm2",
+        "vaesenc %zmm0, %zmm3, %zmm3",
+        "vaesenc %zmm0, %zmm4, %zmm4",
+        "vaesenc %zmm0, %zmm5, %zmm5",
+        "vaesenc %zmm0, %zmm6, %zmm6",
+        "vaesenc %zmm0, %zmm7, %zmm7",
+        "vaesenc %zmm0, %zmm8, %zmm8",
         // Round 4
-        "vbroadcasti32x4 0x40(%rdx), %zmm9",
-        "vaesenc %zmm9, %zmm1, %zmm1",
-        "vaesenc %zmm9, %zmm2, %zmm2",
-        "vaesenc %zmm9, %zmm3, %zmm3",
-        "vaesenc %zmm9, %zmm4, %zmm4",
-        "vaesenc %zmm9, %zmm5, %zmm5",
-        "vaesenc %zmm9, %zmm6, %zmm6",
-        "vaesenc %zmm9, %zmm7, %zmm7",
-        "vaesenc %zmm9, %zmm8, %zmm8",
+        "vbroadcasti32x4 0x40(%rdx), %zmm0",
+        "vaesenc %zmm0, %zmm1, %zmm1",
+        "vaesenc %zmm0, %zmm2, %zmm2",
+        "vaesenc %zmm0, %zmm3, %zmm3",
+        "vaesenc %zmm0, %zmm4, %zmm4",
+        "vaesenc %zmm0, %zmm5, %zmm5",
+        "vaesenc %zmm0, %zmm6, %zmm6",
+        "vaesenc %zmm0, %zmm7, %zmm7",
+        "vaesenc %zmm0, %zmm8, %zmm8",
         // Round 5
-        "vbroadcasti32x4 0x50(%rdx), %zmm9",
-        "vaesenc %zmm9, %zmm1, %zmm1",
-        "vaesenc %zmm9, %zmm2, %zmm2",
-        "vaesenc %zmm9, %zmm3, %zmm3",
-        "vaesenc %zmm9, %zmm4, %zmm4",
-        "vaesenc %zmm9, %zmm5, %zmm5",
-        "vaesenc %zmm9, %zmm6, %zmm6",
-        "vaesenc %zmm9, %zmm7, %zmm7",
-        "vaesenc %zmm9, %zmm8, %zmm8",
+        "vbroadcasti32x4 0x50(%rdx), %zmm0",
+        "vaesenc %zmm0, %zmm1, %zmm1",
+        "vaesenc %zmm0, %zmm2, %zmm2",
+        "vaesenc %zmm0, %zmm3, %zmm3",
+        "vaesenc %zmm0, %zmm4, %zmm4",
+        "vaesenc %zmm0, %zmm5, %zmm5",
+        "vaesenc %zmm0, %zmm6, %zmm6",
+        "vaesenc %zmm0, %zmm7, %zmm7",
+        "vaesenc %zmm0, %zmm8, %zmm8",
         // Round 6
-        "vbroadcasti32x4 0x60(%rdx), %zmm9",
-        "vaesenc %zmm9, %zmm1, %zmm1",
-        "vaesenc %zmm9, %zmm2, %zmm2",
-        "vaesenc %zmm9, %zmm3, %zmm3",
-        "vaesenc %zmm9, %zmm4, %zmm4",
-        "vaesenc %zmm9, %zmm5, %zmm5",
-        "vaesenc %zmm9, %zmm6, %zmm6",
-        "vaesenc %zmm9, %zmm7, %zmm7",
-        "vaesenc %zmm9, %zmm8, %zmm8",
+        "vbroadcasti32x4 0x60(%rdx), %zmm0",
+        "vaesenc %zmm0, %zmm1, %zmm1",
+        "vaesenc %zmm0, %zmm2, %zmm2",
+        "vaesenc %zmm0, %zmm3, %zmm3",
+        "vaesenc %zmm0, %zmm4, %zmm4",
+        "vaesenc %zmm0, %zmm5, %zmm5",
+        "vaesenc %zmm0, %zmm6, %zmm6",
+        "vaesenc %zmm0, %zmm7, %zmm7",
+        "vaesenc %zmm0, %zmm8, %zmm8",
         // Round 7
-        "vbroadcasti32x4 0x70(%rdx), %zmm9",
-        "vaesenc %zmm9, %zmm1, %zmm1",
-        "vaesenc %zmm9, %zmm2, %zmm2",
-        "vaesenc %zmm9, %zmm3, %zmm3",
-        "vaesenc %zmm9, %zmm4, %zmm4",
-        "vaesenc %zmm9, %zmm5, %zmm5",
-        "vaesenc %zmm9, %zmm6, %zmm6",
-        "vaesenc %zmm9, %zmm7, %zmm7",
-        "vaesenc %zmm9, %zmm8, %zmm8",
+        "vbroadcasti32x4 0x70(%rdx), %zmm0",
+        "vaesenc %zmm0, %zmm1, %zmm1",
+        "vaesenc %zmm0, %zmm2, %zmm2",
+        "vaesenc %zmm0, %zmm3, %zmm3",
+        "vaesenc %zmm0, %zmm4, %zmm4",
+        "vaesenc %zmm0, %zmm5, %zmm5",
+        "vaesenc %zmm0, %zmm6, %zmm6",
+        "vaesenc %zmm0, %zmm7, %zmm7",
+        "vaesenc %zmm0, %zmm8, %zmm8",
         // Round 8
-        "vbroadcasti32x4 0x80(%rdx), %zmm9",
-        "vaesenc %zmm9, %zmm1, %zmm1",
-        "vaesenc %zmm9, %zmm2, %zmm2",
-        "vaesenc %zmm9, %zmm3, %zmm3",
-        "vaesenc %zmm9, %zmm4, %zmm4",
-        "vaesenc %zmm9, %zmm5, %zmm5",
-        "vaesenc %zmm9, %zmm6, %zmm6",
-        "vaesenc %zmm9, %zmm7, %zmm7",
-        "vaesenc %zmm9, %zmm8, %zmm8",
+        "vbroadcasti32x4 0x80(%rdx), %zmm0",
+        "vaesenc %zmm0, %zmm1, %zmm1",
+        "vaesenc %zmm0, %zmm2, %zmm2",
+        "vaesenc %zmm0, %zmm3, %zmm3",
+        "vaesenc %zmm0, %zmm4, %zmm4",
+        "vaesenc %zmm0, %zmm5, %zmm5",
+        "vaesenc %zmm0, %zmm6, %zmm6",
+        "vaesenc %zmm0, %zmm7, %zmm7",
+        "vaesenc %zmm0, %zmm8, %zmm8",
         // Round 9
-        "vbroadcasti32x4 0x90(%rdx), %zmm9",
-        "vaesenc %zmm9, %zmm1, %zmm1",
-        "vaesenc %zmm9, %zmm2, %zmm2",
-        "vaesenc %zmm9, %zmm3, %zmm3",
-        "vaesenc %zmm9, %zmm4, %zmm4",
-        "vaesenc %zmm9, %zmm5, %zmm5",
-        "vaesenc %zmm9, %zmm6, %zmm6",
-        "vaesenc %zmm9, %zmm7, %zmm7",
-        "vaesenc %zmm9, %zmm8, %zmm8",
+        "vbroadcasti32x4 0x90(%rdx), %zmm0",
+        "vaesenc %zmm0, %zmm1, %zmm1",
+        "vaesenc %zmm0, %zmm2, %zmm2",
+        "vaesenc %zmm0, %zmm3, %zmm3",
+        "vaesenc %zmm0, %zmm4, %zmm4",
+        "vaesenc %zmm0, %zmm5, %zmm5",
+        "vaesenc %zmm0, %zmm6, %zmm6",
+        "vaesenc %zmm0, %zmm7, %zmm7",
+        "vaesenc %zmm0, %zmm8, %zmm8",
         // Round 10
-        "vbroadcasti32x4 0xa0(%rdx), %zmm9",
-        "vaesenc %zmm9, %zmm1, %zmm1",
-        "vaesenc %zmm9, %zmm2, %zmm2",
-        "vaesenc %zmm9, %zmm3, %zmm3",
-        "vaesenc %zmm9, %zmm4, %zmm4",
-        "vaesenc %zmm9, %zmm5, %zmm5",
-        "vaesenc %zmm9, %zmm6, %zmm6",
-        "vaesenc %zmm9, %zmm7, %zmm7",
-        "vaesenc %zmm9, %zmm8, %zmm8",
+        "vbroadcasti32x4 0xa0(%rdx), %zmm0",
+        "vaesenc %zmm0, %zmm1, %zmm1",
+        "vaesenc %zmm0, %zmm2, %zmm2",
+        "vaesenc %zmm0, %zmm3, %zmm3",
+        "vaesenc %zmm0, %zmm4, %zmm4",
+        "vaesenc %zmm0, %zmm5, %zmm5",
+        "vaesenc %zmm0, %zmm6, %zmm6",
+        "vaesenc %zmm0, %zmm7, %zmm7",
+        "vaesenc %zmm0, %zmm8, %zmm8",
         // Round 11
-        "vbroadcasti32x4 0xb0(%rdx), %zmm9",
-        "vaesenc %zmm9, %zmm1, %zmm1",
-        "vaesenc %zmm9, %zmm2, %zmm2",
-        "vaesenc %zmm9, %zmm3, %zmm3",
-        "vaesenc %zmm9, %zmm4, %zmm4",
-        "vaesenc %zmm9, %zmm5, %zmm5",
-        "vaesenc %zmm9, %zmm6, %zmm6",
-        "vaesenc %zmm9, %zmm7, %zmm7",
-        "vaesenc %zmm9, %zmm8, %zmm8",
+        "vbroadcasti32x4 0xb0(%rdx), %zmm0",
+        "vaesenc %zmm0, %zmm1, %zmm1",
+        "vaesenc %zmm0, %zmm2, %zmm2",
+        "vaesenc %zmm0, %zmm3, %zmm3",
+        "vaesenc %zmm0, %zmm4, %zmm4",
+        "vaesenc %zmm0, %zmm5, %zmm5",
+        "vaesenc %zmm0, %zmm6, %zmm6",
+        "vaesenc %zmm0, %zmm7, %zmm7",
+        "vaesenc %zmm0, %zmm8, %zmm8",
         // Round 12
-        "vbroadcasti32x4 0xc0(%rdx), %zmm9",
-        "vaesenc %zmm9, %zmm1, %zmm1",
-        "vaesenc %zmm9, %zmm2, %zmm2",
-        "vaesenc %zmm9, %zmm3, %zmm3",
-        "vaesenc %zmm9, %zmm4, %zmm4",
-        "vaesenc %zmm9, %zmm5, %zmm5",
-        "vaesenc %zmm9, %zmm6, %zmm6",
-        "vaesenc %zmm9, %zmm7, %zmm7",
-        "vaesenc %zmm9, %zmm8, %zmm8",
+        "vbroadcasti32x4 0xc0(%rdx), %zmm0",
+        "vaesenc %zmm0, %zmm1, %zmm1",
+        "vaesenc %zmm0, %zmm2, %zmm2",
+        "vaesenc %zmm0, %zmm3, %zmm3",
+        "vaesenc %zmm0, %zmm4, %zmm4",
+        "vaesenc %zmm0, %zmm5, %zmm5",
+        "vaesenc %zmm0, %zmm6, %zmm6",
+        "vaesenc %zmm0, %zmm7, %zmm7",
+        "vaesenc %zmm0, %zmm8, %zmm8",
         // Round 13
-        "vbroadcasti32x4 0xd0(%rdx), %zmm9",
-        "vaesenc %zmm9, %zmm1, %zmm1",
-        "vaesenc %zmm9, %zmm2, %zmm2",
-        "vaesenc %zmm9, %zmm3, %zmm3",
-        "vaesenc %zmm9, %zmm4, %zmm4",
-        "vaesenc %zmm9, %zmm5, %zmm5",
-        "vaesenc %zmm9, %zmm6, %zmm6",
-        "vaesenc %zmm9, %zmm7, %zmm7",
-        "vaesenc %zmm9, %zmm8, %zmm8",
+        "vbroadcasti32x4 0xd0(%rdx), %zmm0",
+        "vaesenc %zmm0, %zmm1, %zmm1",
+        "vaesenc %zmm0, %zmm2, %zmm2",
+        "vaesenc %zmm0, %zmm3, %zmm3",
+        "vaesenc %zmm0, %zmm4, %zmm4",
+        "vaesenc %zmm0, %zmm5, %zmm5",
+        "vaesenc %zmm0, %zmm6, %zmm6",
+        "vaesenc %zmm0, %zmm7, %zmm7",
+        "vaesenc %zmm0, %zmm8, %zmm8",
         // The last round, and the data
-        "vbroadcasti32x4 0xe0(%rdx), %zmm9",
-        "vpxord  (%rsi), %zmm9, %zmm10",
-        "vaesenclast %zmm10, %zmm1, %zmm1",
-        "vpxord  0x40(%rsi), %zmm9, %zmm10",
-        "vaesenclast %zmm10, %zmm2, %zmm2",
-        "vpxord  0x80(%rsi), %zmm9, %zmm10",
-        "vaesenclast %zmm10, %zmm3, %zmm3",
-        "vpxord  0xc0(%rsi), %zmm9, %zmm10",
-        "vaesenclast %zmm10, %zmm4, %zmm4",
-        "vpxord  0x100(%rsi), %zmm9, %zmm10",
-        "vaesenclast %zmm10, %zmm5, %zmm5",
-        "vpxord  0x140(%rsi), %zmm9, %zmm10",
-        "vaesenclast %zmm10, %zmm6, %zmm6",
-        "vpxord  0x180(%rsi), %zmm9, %zmm10",
-        "vaesenclast %zmm10, %zmm7, %zmm7",
-        "vpxord  0x1c0(%rsi), %zmm9, %zmm9",
-        "vaesenclast %zmm9, %zmm8, %zmm8",
+        "vbroadcasti32x4 0xe0(%rdx), %zmm0",
+        "vpxord  (%rsi), %zmm0, %zmm9",
+        "vaesenclast %zmm9, %zmm1, %zmm1",
+        "vpxord  0x40(%rsi), %zmm0, %zmm9",
+        "vaesenclast %zmm9, %zmm2, %zmm2",
+        "vpxord  0x80(%rsi), %zmm0, %zmm9",
+        "vaesenclast %zmm9, %zmm3, %zmm3",
+        "vpxord  0xc0(%rsi), %zmm0, %zmm9",
+        "vaesenclast %zmm9, %zmm4, %zmm4",
+        "vpxord  0x100(%rsi), %zmm0, %zmm9",
+        "vaesenclast %zmm9, %zmm5, %zmm5",
+        "vpxord  0x140(%rsi), %zmm0, %zmm9",
+        "vaesenclast %zmm9, %zmm6, %zmm6",
+        "vpxord  0x180(%rsi), %zmm0, %zmm9",
+        "vaesenclast %zmm9, %zmm7, %zmm7",
+        "vpxord  0x1c0(%rsi), %zmm0, %zmm0",
+        "vaesenclast %zmm0, %zmm8, %zmm8",
         "vmovdqu64 %zmm1, (%rsi)",
         "vmovdqu64 %zmm2, 0x40(%rsi)",
         "vmovdqu64 %zmm3, 0x80(%rsi)",
@@ -350,9 +348,6 @@ unsafe extern "sysv64" fn ctr_x32_proved(
         "vmovdqu64 %zmm6, 0x140(%rsi)",
         "vmovdqu64 %zmm7, 0x180(%rsi)",
         "vmovdqu64 %zmm8, 0x1c0(%rsi)",
-        // The next counter
-        "vpshufb 20f(%rip), %zmm0, %zmm0",
-        "vmovdqu %xmm0, (%rdi)",
         "vzeroupper",
         "ret",
         ".byte   0xcc, 0xcc /* padding */",
@@ -393,11 +388,11 @@ unsafe extern "sysv64" fn ctr_x32_proved(
     )
 }
 
-/// 8 blocks. Label: machine. The text was decoded from the proved bytes.
+/// 4 blocks. Label: machine. The text was decoded from the proved bytes.
 #[unsafe(naked)]
-unsafe extern "sysv64" fn ctr_x8_proved(
+unsafe extern "sysv64" fn ctr_x4_proved(
     counter: &mut [u8; 16],
-    data: &mut [u8; 128],
+    data: &mut [u8; 64],
     round_keys: &[u64; 30],
 ) {
     core::arch::naked_asm!(
@@ -405,85 +400,64 @@ unsafe extern "sysv64" fn ctr_x8_proved(
         ".cfi_startproc",
         "3:",
         "endbr64",
+        // Counter blocks
         "vbroadcasti32x4 (%rdi), %zmm0",
         "vpshufb 20f(%rip), %zmm0, %zmm0",
         "vpaddd  21f(%rip), %zmm0, %zmm0",
-        // Counter blocks
         "vpshufb 20f(%rip), %zmm0, %zmm1",
         "vpaddd  22f(%rip), %zmm0, %zmm0",
-        "vpshufb 20f(%rip), %zmm0, %zmm2",
-        "vpaddd  22f(%rip), %zmm0, %zmm0",
-        // Round 0
-        "vbroadcasti32x4 (%rdx), %zmm3",
-        "vpxord  %zmm3, %zmm1, %zmm1",
-        "vpxord  %zmm3, %zmm2, %zmm2",
-        // Round 1
-        "vbroadcasti32x4 0x10(%rdx), %zmm3",
-        "vaesenc %zmm3, %zmm1, %zmm1",
-        "vaesenc %zmm3, %zmm2, %zmm2",
-        // Round 2
-        "vbroadcasti32x4 0x20(%rdx), %zmm3",
-        "vaesenc %zmm3, %zmm1, %zmm1",
-        "vaesenc %zmm3, %zmm2, %zmm2",
-        // Round 3
-        "vbroadcasti32x4 0x30(%rdx), %zmm3",
-        "vaesenc %zmm3, %zmm1, %zmm1",
-        "vaesenc %zmm3, %zmm2, %zmm2",
-        // Round 4
-        "vbroadcasti32x4 0x40(%rdx), %zmm3",
-        "vaesenc %zmm3, %zmm1, %zmm1",
-        "vaesenc %zmm3, %zmm2, %zmm2",
-        // Round 5
-        "vbroadcasti32x4 0x50(%rdx), %zmm3",
-        "vaesenc %zmm3, %zmm1, %zmm1",
-        "vaesenc %zmm3, %zmm2, %zmm2",
-        // Round 6
-        "vbroadcasti32x4 0x60(%rdx), %zmm3",
-        "vaesenc %zmm3, %zmm1, %zmm1",
-        "vaesenc %zmm3, %zmm2, %zmm2",
-        // Round 7
-        "vbroadcasti32x4 0x70(%rdx), %zmm3",
-        "vaesenc %zmm3, %zmm1, %zmm1",
-        "vaesenc %zmm3, %zmm2, %zmm2",
-        // Round 8
-        "vbroadcasti32x4 0x80(%rdx), %zmm3",
-        "vaesenc %zmm3, %zmm1, %zmm1",
-        "vaesenc %zmm3, %zmm2, %zmm2",
-        // Round 9
-        "vbroadcasti32x4 0x90(%rdx), %zmm3",
-        "vaesenc %zmm3, %zmm1, %zmm1",
-        "vaesenc %zmm3, %zmm2, %zmm2",
-        // Round 10
-        "vbroadcasti32x4 0xa0(%rdx), %zmm3",
-        "vaesenc %zmm3, %zmm1, %zmm1",
-        "vaesenc %zmm3, %zmm2, %zmm2",
-        // Round 11
-        "vbroadcasti32x4 0xb0(%rdx), %zmm3",
-        "vaesenc %zmm3, %zmm1, %zmm1",
-        "vaesenc %zmm3, %zmm2, %zmm2",
-        // Round 12
-        "vbroadcasti32x4 0xc0(%rdx), %zmm3",
-        "vaesenc %zmm3, %zmm1, %zmm1",
-        "vaesenc %zmm3, %zmm2, %zmm2",
-        // Round 13
-        "vbroadcasti32x4 0xd0(%rdx), %zmm3",
-        "vaesenc %zmm3, %zmm1, %zmm1",
-        "vaesenc %zmm3, %zmm2, %zmm2",
-        // The last round, and the data
-        "vbroadcasti32x4 0xe0(%rdx), %zmm3",
-        "vpxord  (%rsi), %zmm3, %zmm4",
-        "vaesenclast %zmm4, %zmm1, %zmm1",
-        "vpxord  0x40(%rsi), %zmm3, %zmm3",
-        "vaesenclast %zmm3, %zmm2, %zmm2",
-        "vmovdqu64 %zmm1, (%rsi)",
-        "vmovdqu64 %zmm2, 0x40(%rsi)",
-        // The next counter
         "vpshufb 20f(%rip), %zmm0, %zmm0",
         "vmovdqu %xmm0, (%rdi)",
+        // Round 0
+        "vbroadcasti32x4 (%rdx), %zmm0",
+        "vpxord  %zmm0, %zmm1, %zmm1",
+        // Round 1
+        "vbroadcasti32x4 0x10(%rdx), %zmm0",
+        "vaesenc %zmm0, %zmm1, %zmm1",
+        // Round 2
+        "vbroadcasti32x4 0x20(%rdx), %zmm0",
+        "vaesenc %zmm0, %zmm1, %zmm1",
+        // Round 3
+        "vbroadcasti32x4 0x30(%rdx), %zmm0",
+        "vaesenc %zmm0, %zmm1, %zmm1",
+        // Round 4
+        "vbroadcasti32x4 0x40(%rdx), %zmm0",
+        "vaesenc %zmm0, %zmm1, %zmm1",
+        // Round 5
+        "vbroadcasti32x4 0x50(%rdx), %zmm0",
+        "vaesenc %zmm0, %zmm1, %zmm1",
+        // Round 6
+        "vbroadcasti32x4 0x60(%rdx), %zmm0",
+        "vaesenc %zmm0, %zmm1, %zmm1",
+        // Round 7
+        "vbroadcasti32x4 0x70(%rdx), %zmm0",
+        "vaesenc %zmm0, %zmm1, %zmm1",
+        // Round 8
+        "vbroadcasti32x4 0x80(%rdx), %zmm0",
+        "vaesenc %zmm0, %zmm1, %zmm1",
+        // Round 9
+        "vbroadcasti32x4 0x90(%rdx), %zmm0",
+        "vaesenc %zmm0, %zmm1, %zmm1",
+        // Round 10
+        "vbroadcasti32x4 0xa0(%rdx), %zmm0",
+        "vaesenc %zmm0, %zmm1, %zmm1",
+        // Round 11
+        "vbroadcasti32x4 0xb0(%rdx), %zmm0",
+        "vaesenc %zmm0, %zmm1, %zmm1",
+        // Round 12
+        "vbroadcasti32x4 0xc0(%rdx), %zmm0",
+        "vaesenc %zmm0, %zmm1, %zmm1",
+        // Round 13
+        "vbroadcasti32x4 0xd0(%rdx), %zmm0",
+        "vaesenc %zmm0, %zmm1, %zmm1",
+        // The last round, and the data
+        "vbroadcasti32x4 0xe0(%rdx), %zmm0",
+        "vpxord  (%rsi), %zmm0, %zmm0",
+        "vaesenclast %zmm0, %zmm1, %zmm1",
+        "vmovdqu64 %zmm1, (%rsi)",
         "vzeroupper",
         "ret",
-        ".byte   0xcc, 0xcc /* padding */",
-        ".quad   0xcccccccccccccccc",
+        ".byte   0xcc, 0xcc, 0xcc, 0xcc, 0xcc, 0xcc /* padding */",
         ".quad   0xcccccccccccccccc",
         ".quad   0xcccccccccccccccc",
         ".quad   0xcccccccccccccccc",
@@ -518,103 +492,8 @@ unsafe extern "sysv64" fn ctr_x8_proved(
         ".quad   0x0000000000000000",
         ".quad   0x0000000400000000",
         // These fail if an assembler option shortened the code, or lengthened it.
-        ".org . + (. - 3b) - 640",
-        ".org 3b + 640",
-        ".cfi_endproc",
-        options(att_syntax, raw),
-    )
-}
-
-/// 2 blocks. Label: machine. The text was decoded from the proved bytes.
-#[unsafe(naked)]
-unsafe extern "sysv64" fn ctr_x2_proved(
-    counter: &mut [u8; 16],
-    data: &mut [u8; 32],
-    round_keys: &[u64; 30],
-) {
-    core::arch::naked_asm!(
-        ".p2align 6",
-        ".cfi_startproc",
-        "3:",
-        "endbr64",
-        "vbroadcasti128 (%rdi), %ymm0",
-        "vpshufb 20f(%rip), %ymm0, %ymm0",
-        "vpaddd  21f(%rip), %ymm0, %ymm0",
-        // Counter blocks
-        "vpshufb 20f(%rip), %ymm0, %ymm1",
-        "vpaddd  22f(%rip), %ymm0, %ymm0",
-        // Round 0
-        "vbroadcasti128 (%rdx), %ymm2",
-        "vpxor   %ymm2, %ymm1, %ymm1",
-        // Round 1
-        "vbroadcasti128 0x10(%rdx), %ymm2",
-        "vaesenc %ymm2, %ymm1, %ymm1",
-        // Round 2
-        "vbroadcasti128 0x20(%rdx), %ymm2",
-        "vaesenc %ymm2, %ymm1, %ymm1",
-        // Round 3
-        "vbroadcasti128 0x30(%rdx), %ymm2",
-        "vaesenc %ymm2, %ymm1, %ymm1",
-        // Round 4
-        "vbroadcasti128 0x40(%rdx), %ymm2",
-        "vaesenc %ymm2, %ymm1, %ymm1",
-        // Round 5
-        "vbroadcasti128 0x50(%rdx), %ymm2",
-        "vaesenc %ymm2, %ymm1, %ymm1",
-        // Round 6
-        "vbroadcasti128 0x60(%rdx), %ymm2",
-        "vaesenc %ymm2, %ymm1, %ymm1",
-        // Round 7
-        "vbroadcasti128 0x70(%rdx), %ymm2",
-        "vaesenc %ymm2, %ymm1, %ymm1",
-        // Round 8
-        "vbroadcasti128 0x80(%rdx), %ymm2",
-        "vaesenc %ymm2, %ymm1, %ymm1",
-        // Round 9
-        "vbroadcasti128 0x90(%rdx), %ymm2",
-        "vaesenc %ymm2, %ymm1, %ymm1",
-        // Round 10
-        "vbroadcasti128 0xa0(%rdx), %ymm2",
-        "vaesenc %ymm2, %ymm1, %ymm1",
-        // Round 11
-        "vbroadcasti128 0xb0(%rdx), %ymm2",
-        "vaesenc %ymm2, %ymm1, %ymm1",
-        // Round 12
-        "vbroadcasti128 0xc0(%rdx), %ymm2",
-        "vaesenc %ymm2, %ymm1, %ymm1",
-        // Round 13
-        "vbroadcasti128 0xd0(%rdx), %ymm2",
-        "vaesenc %ymm2, %ymm1, %ymm1",
-        // The last round, and the data
-        "vbroadcasti128 0xe0(%rdx), %ymm2",
-        "vpxor   (%rsi), %ymm2, %ymm2",
-        "vaesenclast %ymm2, %ymm1, %ymm1",
-        "vmovdqu %ymm1, (%rsi)",
-        // The next counter
-        "vpshufb 20f(%rip), %ymm0, %ymm0",
-        "vmovdqu %xmm0, (%rdi)",
-        "vzeroupper",
-        "ret",
-        ".byte   0xcc, 0xcc, 0xcc, 0xcc /* padding */",
-        // Constant vectors
-        "20:",
-        ".quad   0x0706050403020100",
-        ".quad   0x0c0d0e0f0b0a0908",
-        ".quad   0x0706050403020100",
-        ".quad   0x0c0d0e0f0b0a0908",
-        "21:",
-        ".quad   0x0000000000000000",
-        ".quad   0x0000000000000000",
-        ".quad   0x0000000000000000",
-        ".quad   0x0000000100000000",
-        "22:",
-        ".quad   0x0000000000000000",
-        ".quad   0x0000000200000000",
-        ".quad   0x0000000000000000",
-        ".quad   0x0000000200000000",
-        // These fail if an assembler option shortened the code, or lengthened it.
-        ".org . + (. - 3b) - 352",
-        ".org 3b + 352",
+        ".org . + (. - 3b) - 512",
+        ".org 3b + 512",
         ".cfi_endproc",
         options(att_syntax, raw),
     )
@@ -632,11 +511,13 @@ unsafe extern "sysv64" fn ctr_x1_proved(
         ".cfi_startproc",
         "3:",
         "endbr64",
+        // Counter blocks
         "vmovdqu (%rdi), %xmm0",
         "vpshufb 20f(%rip), %xmm0, %xmm0",
-        // Counter blocks
         "vpshufb 20f(%rip), %xmm0, %xmm1",
         "vpaddd  21f(%rip), %xmm0, %xmm0",
+        "vpshufb 20f(%rip), %xmm0, %xmm0",
+        "vmovdqu %xmm0, (%rdi)",
         // Round 0
         "vpxor   (%rdx), %xmm1, %xmm1",
         // Round 1
@@ -666,13 +547,10 @@ unsafe extern "sysv64" fn ctr_x1_proved(
         // Round 13
         "vaesenc 0xd0(%rdx), %xmm1, %xmm1",
         // The last round, and the data
-        "vmovdqu (%rsi), %xmm2",
-        "vpxor   0xe0(%rdx), %xmm2, %xmm2",
-        "vaesenclast %xmm2, %xmm1, %xmm1",
+        "vmovdqu (%rsi), %xmm0",
+        "vpxor   0xe0(%rdx), %xmm0, %xmm0",
+        "vaesenclast %xmm0, %xmm1, %xmm1",
         "vmovdqu %xmm1, (%rsi)",
-        // The next counter
-        "vpshufb 20f(%rip), %xmm0, %xmm0",
-        "vmovdqu %xmm0, (%rdi)",
         "ret",
         ".byte   0xcc, 0xcc, 0xcc, 0xcc, 0xcc, 0xcc, 0xcc /* padding */",
         // Constant vectors
