@@ -83,3 +83,20 @@ fn what_is_only_unknown_is_no_leak() {
     assert_stops("mov [rsi], al", Cause::Fault, 0);
     assert_stops("mov al, [rsi + (1 << 30)]", Cause::Fault, 0);
 }
+
+#[test]
+fn a_primitive_keeps_a_secret_secret() {
+    for step in [
+        "aesenc xmm0, xmm1",
+        "pclmulqdq xmm0, xmm1, 0",
+        "aeskeygenassist xmm0, xmm0, 1",
+        "sha256msg1 xmm0, xmm1",
+    ] {
+        let index_by = |source| {
+            let start = format!("movq xmm0, {source}; pshufd xmm0, xmm0, 0; movq xmm1, rcx");
+            let text = format!("{start}; {step}; pextrb eax, xmm0, 0; mov al, [rsi + rax]");
+            check(&text).map(drop).map_err(|obstacle| obstacle.cause)
+        };
+        assert_eq!(["rcx", "rdx"].map(index_by), [Ok(()), Err(Cause::SecretAddress)], "{step}");
+    }
+}

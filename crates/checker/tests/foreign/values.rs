@@ -97,3 +97,10 @@ fn only_constants_are_divided() {
     assert_refused(&divide("r8"), Cause::SecretOperand, "secret");
     assert_refused("mov eax, 1; mov edx, 5; div rdx", Cause::Fault, "faults");
 }
+
+#[test]
+fn a_primitive_is_an_unknown() {
+    let times_one = "mov ecx, 1; movq xmm1, rcx; movq xmm0, rax; pclmulqdq xmm0, xmm1, 0";
+    assert_proved(times_one);
+    assert_unproved(&format!("{times_one}; movq rax, xmm0"));
+}
