@@ -142,7 +142,8 @@ impl Compiler<'_> {
         let picks: [u8; BLOCK] = std::array::from_fn(|i| picks[i].unwrap_or(2 * BLOCK) as u8);
         let lanes: [u8; 4] = std::array::from_fn(|i| picks[4 * i] / 4);
         let moves_lanes = (0..BLOCK).all(|i| picks[i] == 4 * lanes[i / 4] + i as u8 % 4);
-        let is_window = (0..4).all(|i| (lanes[0] + i as u8) % 4 == lanes[i] % 4) && lanes[0] % 4 != 0;
+        let is_window =
+            (0..4).all(|i| (lanes[0] + i as u8) % 4 == lanes[i] % 4) && !lanes[0].is_multiple_of(4);
         match lanes {
             [0, 1, 2, 3] if moves_lanes => a,
             _ if moves_lanes && !is_window => self.emit(Out::Shuffle { a, b, picks: lanes }),

@@ -108,11 +108,7 @@ impl Builder {
     /// These bytes, repeated to fill `ty`.
     #[track_caller]
     pub fn constant_bytes(&self, ty: Type, bytes: &[u8]) -> Value {
-        assert!(
-            !bytes.is_empty() && ty.bytes() % bytes.len() == 0,
-            "{} bytes do not fill {ty:?}",
-            bytes.len()
-        );
+        assert!(ty.bytes().is_multiple_of(bytes.len()), "{} bytes do not fill {ty:?}", bytes.len());
         self.define(ty, Op::Const(bytes.repeat(ty.bytes() / bytes.len())), &[])
     }
 

@@ -1,16 +1,14 @@
 //! Compiles a program to an x86-64 function for the System V calling convention.
 //!
-//! The stages are `select` (choose instructions, with `shuffles` and `cursors`), `allocate` (place their values, with
-//! `liveness` and `edges`) and `write` (make the bytes, within a `frame`). None reorders instructions.
+//! The stages are `select` (choose instructions), `allocate` (place their values, with `liveness` and `edges`) and
+//! `write` (make the bytes, within a `frame`). None reorders instructions.
 
 mod allocate;
 mod code;
-mod cursors;
 mod edges;
 mod frame;
 mod liveness;
 mod select;
-mod shuffles;
 mod write;
 
 use limbsmith_ir::Image;

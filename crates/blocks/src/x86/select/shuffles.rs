@@ -6,9 +6,9 @@
 use iced_x86::Mnemonic::*;
 use limbsmith_x86::vector::assembler::Names;
 
-use super::code::{Form, Symmetry};
-use super::select::{Operand, Selector};
+use super::{Operand, Selector};
 use crate::program::{BLOCK, Picks, Target};
+use crate::x86::code::{Form, Symmetry};
 
 /// What a shuffle must do.
 struct Wanted {
