@@ -1,4 +1,3 @@
-import Limbsmith.Proof.Memory
 import Limbsmith.Spec.X86.Function
 /-! # Machine code as a function
 
@@ -62,7 +61,7 @@ def Holds (width count : Nat) (cells : List Int) : Prop := cells.length = count 
 /-- There are at most six parameters, all of them small buffers, and `x` has what each input can hold, and nothing else. -/
 structure Passes (c : Contract) (x : Values) : Prop where
   few : c.params.length ≤ 6
-  each : ∀ i, match c.params[i]? with
+  each : ∀ i : Nat, match c.params[i]? with
     | some (.buffer width count access) => width * count < 2 ^ 32 ∧ if access = .output then x i = [] else Holds width count (x i)
     | some _ => False
     | none => x i = []
@@ -81,12 +80,14 @@ theorem read_byteOf {mem : Memory} : ∀ (bytes : Nat) {address value : Int}, 0 
     simp only [Memory.read, first, rest, byteOf, UInt8.toNat_ofNat', Int.pow_zero]
     omega
 
+theorem firstState_mem : (firstState image c x).mem = firstMemory image c x := by rw [firstState]
+
 theorem firstMemory_argument {i offset : Nat} (few : i < 6) (small : offset < 2 ^ 32) :
     firstMemory image c x (placement image (.arg i) + offset) = byteOf ((x i).getD (offset / width c i) 0) (offset % width c i) := by
   have param : ((placement image (.arg i) + offset) / 2 ^ 32 - 2).toNat = i := by simp only [placement]; omega
   have within : ((placement image (.arg i) + offset) % 2 ^ 32).toNat = offset := by simp only [placement]; omega
   simp only [firstMemory, param, within]
-  simp only [placement]
+  have : 2 ^ 33 ≤ placement image (.arg i) ∧ placement image (.arg i) < 2 ^ 40 := by simp only [placement]; omega
   rw [if_neg (by omega), if_neg (by omega), if_pos (by omega)]
 
 theorem Passes.inputs (h : Passes c x) : (image.call c).inputs (placement image) (firstState image c x) = x := by
@@ -105,8 +106,7 @@ theorem Passes.inputs (h : Passes c x) : (image.call c).inputs (placement image)
     refine read_byteOf w (range _ (List.getElem_mem _)).1 (range _ (List.getElem_mem _)).2 fun k below => ?_
     have : w * (j + 1) ≤ w * (x i).length := Nat.mul_le_mul_left w within
     rw [Nat.mul_succ] at this
-    rw [Int.add_assoc, ← Int.natCast_add]
-    refine (firstMemory_argument few (by omega)).trans ?_
+    rw [Int.add_assoc, ← Int.natCast_add, firstState_mem, firstMemory_argument few (by omega)]
     simp only [width, found, Nat.mul_add_div (Nat.zero_lt_of_lt below), Nat.mul_add_mod, Nat.div_eq_of_lt below, Nat.mod_eq_of_lt below]
     simp [within]
   · contradiction
@@ -183,10 +183,10 @@ theorem execute_post (meets : Meets image c) (fits : Loadable image) (h : Passes
   obtain ⟨_, meets⟩ := meets
   obtain ⟨steps, last, runs, returned, _⟩ := meets _ _ (h.entered fits pre)
   have pc : last.val .pc = 2 ^ 63 := returned.pc.trans <| read_byteOf 8 (by decide) (by decide) fun k _ => by
-    simp only [firstState, rsp, firstMemory]
+    rw [firstState_mem, show (firstState image c x).val rsp = 2 ^ 32 - 8 by simp only [firstState, rsp]]
+    have index : ((2 ^ 32 - 8 + k : Int) % 2 ^ 32).toNat - (2 ^ 32 - 8) = k := by omega
+    simp only [firstMemory, index]
     rw [if_pos (by omega)]
-    congr 1
-    omega
   have halt (k : Nat) : last.mem (2 ^ 63 + k) = 0xf4 := by
     rw [returned.ends.frame _ fun r j _ => by have := h.extents fits r; cases r <;> simp only [placement] at this ⊢ <;> omega]
     simp only [firstState, firstMemory]
