@@ -1,7 +1,11 @@
 # docs/building.md describes these targets. Each installs what it needs and does not find.
 
 CARGO_TARGET_DIR ?= $(CURDIR)/target
-LIMBSMITH := $(abspath $(CARGO_TARGET_DIR))/release/limbsmith
+TARGET := $(abspath $(CARGO_TARGET_DIR))
+# `make test` runs the dev profile's executable, which is optimised too, and comes with the Rust tests' build.
+PROFILE := release
+FOLDER := $(TARGET)/$(PROFILE:dev=debug)
+LIMBSMITH := $(FOLDER)/limbsmith
 VENV := target/python
 DEMO := target/demo
 # The executable acts as fiat-crypto's programs under these names.
@@ -11,11 +15,12 @@ LAKE := scripts/lake.sh
 # Where rustup puts a toolchain that was missing.
 export PATH := $(PATH):$(or $(CARGO_HOME),$(HOME)/.cargo)/bin
 
-.PHONY: all binary proofs audit demo lint test test-rust test-python test-full dist bench fuzz clean build-tools test-tools
+.PHONY: all binary library library-kernels proofs audit demo lint dist bench bench-library fuzz clean
+.PHONY: test test-rust test-kernels test-python test-full build-tools test-tools
 # Cargo and Lake each use every core.
 .NOTPARALLEL:
 
-all: binary proofs
+all: binary library proofs
 
 build-tools:
 	@scripts/install.sh build
@@ -30,8 +35,14 @@ $(VENV)/installed: tests/requirements.txt | test-tools
 	touch $@
 
 binary: build-tools
-	cargo build --release --locked --package limbsmith
-	@for name in $(FIAT_NAMES); do ln -sf limbsmith "$(CARGO_TARGET_DIR)/release/$$name" || exit; done
+	cargo build --locked --profile $(PROFILE) $(if $(PROFILE:dev=),--package limbsmith,--workspace --all-targets)
+	@for name in $(FIAT_NAMES); do ln -sf limbsmith "$(FOLDER)/$$name" || exit; done
+
+library:
+	cargo build --release --locked --package limbsmith-crypto-c
+
+library-kernels: build-tools
+	cargo run --locked --package limbsmith-crypto-gen --example generate -- --jobs "$$(nproc)" $(ARGS)
 
 proofs: build-tools
 	$(LAKE) build --wfail
@@ -47,29 +58,39 @@ demo: binary
 lint: $(VENV)/installed
 	cargo fmt --all --check
 	cargo fmt --manifest-path bench/Cargo.toml --check
+	cargo fmt --manifest-path bench/library/Cargo.toml --check
 	cargo fmt --manifest-path fuzz/Cargo.toml --check
 	cargo clippy --locked --workspace --all-targets -- -D warnings
 	@scripts/install.sh bench
 	cd bench && cargo clippy --locked --examples -- -D warnings
+	cd bench/library && cargo clippy --locked --examples --config lint.toml --target-dir ../target -- -D warnings
 	$(VENV)/bin/ruff check
 	$(VENV)/bin/ruff format --check
 	$(VENV)/bin/mypy
 	shellcheck .ci/run scripts/*.sh
 
 # Two halves run side by side, as each has long stretches on one core. What both need is made first.
-test: binary $(VENV)/installed
+test: TESTED := dev
+test test-full: $(VENV)/installed
 	@scripts/install.sh bench
-	printf '%s\n' 'lint test-rust' 'audit demo test-python' | xargs -P 2 -L 1 $(MAKE) --no-print-directory
+	$(MAKE) --no-print-directory PROFILE=$(TESTED) binary library
+	printf '%s\n' 'lint test-rust test-kernels' 'audit demo test-python' | \
+		xargs -P 2 -L 1 $(MAKE) --no-print-directory PROFILE=$(TESTED)
+
+# The same tests on wider samples and on the release build, and the ways to install.
+test-full: TESTED := release
+test-full: export LIMBSMITH_FULL = 1
 
 test-rust: test-tools
 	cargo test --locked --workspace
 
-test-python: binary $(VENV)/installed
-	LIMBSMITH="$(LIMBSMITH)" $(VENV)/bin/pytest
+# Proves every kernel of the library again, and compares it with what is committed and with what is compiled.
+test-kernels: build-tools library
+	cargo build --locked --workspace --all-targets
+	"$(TARGET)/debug/examples/generate" --check --library "$(TARGET)/release/liblimbsmith_crypto.so"
 
-# The same tests on wider samples, and the ways to install.
-test-full: export LIMBSMITH_FULL = 1
-test-full: test
+test-python: binary library $(VENV)/installed
+	LIMBSMITH="$(LIMBSMITH)" $(VENV)/bin/pytest
 
 dist: build-tools
 	@scripts/install.sh dist
@@ -79,8 +100,12 @@ bench: binary
 	@scripts/install.sh bench
 	cd bench && cargo run --release --locked --features plonky3 --example compare -- "$(LIMBSMITH)" $(ARGS)
 
+bench-library:
+	@scripts/install.sh bench
+	cd bench/library && cargo run --release --locked --example compare -- $(ARGS)
+
 fuzz: test-tools
 	scripts/fuzz.sh $(or $(ARGS),600)
 
 clean:
-	rm -rf target dist bench/target fuzz/target lean/.lake
+	rm -rf target dist bench/target bench/library/target fuzz/target lean/.lake

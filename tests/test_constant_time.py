@@ -1,6 +1,7 @@
 """Compilers add no branch or address that depends on a secret to the portable C."""
 
 import subprocess
+from itertools import product
 from pathlib import Path
 
 import pytest
@@ -8,6 +9,8 @@ import pytest
 from support import COMPILERS, SIZE, TESTS, Generate, Generated, attempt, run, sample
 
 LEAK = 99
+LEVELS = ["-O0", "-O1", "-O2", "-O3", "-Os"]
+VARIANTS = ["DEFAULT", "NO_BUILTINS", "NO_INT128"]
 MORE_PRIMES = [
     "secp256k1",
     "bls12_381",
@@ -26,8 +29,13 @@ def memcheck(generated: Generated, folder: Path, *compiler: str) -> subprocess.C
     return attempt("valgrind", "--quiet", f"--error-exitcode={LEAK}", folder / "taint")
 
 
-@pytest.mark.parametrize("variant", ["DEFAULT", "NO_BUILTINS", "NO_INT128"])
-@pytest.mark.parametrize("level", ["-O0", "-O1", "-O2", "-O3", "-Os"])
+@pytest.mark.parametrize(
+    ("level", "variant"),
+    sample(
+        [*product(LEVELS, ["DEFAULT"]), *product(["-O2"], VARIANTS)],
+        list(product(LEVELS, VARIANTS)),
+    ),
+)
 @pytest.mark.parametrize("compiler", COMPILERS)
 @pytest.mark.parametrize("prime", sample(["p256", "curve25519", "goldilocks"], MORE_PRIMES))
 def test_no_leak(

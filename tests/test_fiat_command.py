@@ -204,7 +204,7 @@ def test_every_name_of_the_program_gives_the_same_code(line: str, tmp_path: Path
         assert "--no-wide-int" in Command(f"{start} -h").generate(tmp_path)
 
 
-@pytest.mark.skipif(LIMBSMITH.parent.name != "release", reason="`make` did not build this executable")
+@pytest.mark.skipif("MAKELEVEL" not in os.environ, reason="`make` is not running these tests")
 def test_make_leaves_the_names_beside_the_executable() -> None:
     for name in ["fiat_crypto", "fiat-crypto", *(strategy.replace("-", "_") for strategy in SHAPES)]:
         assert "Usage: limbsmith fiat" in run(LIMBSMITH.with_name(name), "-h")

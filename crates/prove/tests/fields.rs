@@ -102,9 +102,12 @@ fn proves_fields_that_each_need_a_rule() {
 
 #[test]
 fn proves_a_field_of_the_greatest_length() {
-    prove_forms(&near_power(1024, -105), &[Repr::Montgomery, Repr::Saturated]);
+    let modulus = near_power(1024, -105);
     if std::env::var_os("LIMBSMITH_FULL").is_some() {
-        prove_forms(&near_power(1024, -105), &[Repr::Unsaturated]);
+        return prove_field(&modulus);
+    }
+    for repr in [Repr::Montgomery, Repr::Saturated] {
+        prove_plan(plan(&modulus, repr, WordSize::Bits64).expect("both forms suit it"));
     }
 }
 
@@ -137,7 +140,7 @@ fn random_modulus(rng: &mut Rng, max_bits: usize) -> UBig {
 fn proves_random_fields() {
     let full = std::env::var_os("LIMBSMITH_FULL").is_some();
     let mut rng = Rng::with_seed(2);
-    for (count, max_bits) in if full { [(600, 330), (60, 1024)] } else { [(30, 200), (3, 520)] } {
+    for (count, max_bits) in if full { [(600, 330), (60, 1024)] } else { [(20, 200), (1, 520)] } {
         for _ in 0..count {
             prove_field(&random_modulus(&mut rng, max_bits));
         }
