@@ -3,6 +3,7 @@ import Examples
 import Limbsmith
 import Linked
 import Replayer
+import Vectors
 /-! Fails if any declaration of this package rests on more than the three standard axioms, or could run as
 other code than was proved. Run it with `lake env lean Audit.lean`, after `lake build`. -/
 open Lean
@@ -31,7 +32,7 @@ run_meta do
   let env ← getEnv
   let mut count : Nat := 0
   for (module, data) in env.header.moduleNames.zip env.header.moduleData do
-    if module.getRoot ∈ [`Limbsmith, `Linked, `Examples, `Replayer] then
+    if module.getRoot ∈ [`Limbsmith, `Linked, `Examples, `Replayer, `Vectors] then
       for name in data.constNames do
         count := count + 1
         for fault in ← faults name do logError m!"{name} {fault}"
@@ -93,3 +94,18 @@ run_meta do
 
 /-- info: 'Limbsmith.completeFormulas_sound' depends on axioms: [propext, Classical.choice, Quot.sound] -/
 #guard_msgs in #print axioms Limbsmith.completeFormulas_sound
+
+/-- info: 'Limbsmith.checkLibraryKernel_sound' depends on axioms: [propext, Classical.choice, Quot.sound] -/
+#guard_msgs in #print axioms Limbsmith.checkLibraryKernel_sound
+
+/-- info: 'Limbsmith.checkLibraryLoops_sound' depends on axioms: [propext, Classical.choice, Quot.sound] -/
+#guard_msgs in #print axioms Limbsmith.checkLibraryLoops_sound
+
+/-- info: 'Limbsmith.Security.oneTimePad_secret' depends on axioms: [propext, Classical.choice, Quot.sound] -/
+#guard_msgs in #print axioms Limbsmith.Security.oneTimePad_secret
+
+/-- info: 'Limbsmith.Security.freshNonce_secure' depends on axioms: [propext, Classical.choice, Quot.sound] -/
+#guard_msgs in #print axioms Limbsmith.Security.freshNonce_secure
+
+/-- info: 'Limbsmith.Security.reusedNonce_broken' depends on axioms: [propext, Classical.choice, Quot.sound] -/
+#guard_msgs in #print axioms Limbsmith.Security.reusedNonce_broken

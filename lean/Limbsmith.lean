@@ -7,12 +7,13 @@ import Limbsmith.Proof.LaneKernel
 import Limbsmith.Proof.Primality
 import Limbsmith.Proof.Routines.All
 import Limbsmith.Shipped
+import Limbsmith.Theory.Security
 /-! # What acceptance means
 
 The statements use only the checker and the definitions in `Limbsmith/Spec`, but for `Callee.contract` and the
 contracts of helpers, which some theorems prove and another assumes. `Examples.lean` has code that is accepted and states
 that meet the preconditions; `Audit.lean` checks the axioms. `Limbsmith/Shipped.lean` has the theorems on the
-formulas for curves and for Fp2. -/
+formulas for curves and for Fp2, and `Limbsmith/Theory/Security.lean` those on games. -/
 namespace Limbsmith
 
 /-- Accepted bytes, loaded anywhere and called as the operation's contract allows, return without a fault.

@@ -6,61 +6,14 @@ use fastrand::Rng;
 use limbsmith::{Field, Formulas, Functions, Lanes, Options};
 use limbsmith_checker::ProvedCode;
 use limbsmith_checker::lanes::PathCode;
-use limbsmith_checker::model::{State, step_all};
+use limbsmith_checker::model::{self, Argument};
 use limbsmith_ir::formula::Kind;
 use limbsmith_ir::{Image, Layout};
 
 const FORMULAS: &str = include_str!("../../../../tests/lanes/formulas.txt");
-/// `rdi`, `rsi`, `rdx`, `rcx`, `r8` and `r9`.
-const ARGUMENT_REGISTERS: [usize; 6] = [7, 6, 2, 1, 8, 9];
-const RSP: usize = 4;
-const START: u64 = 1 << 20;
-const RETURN_ADDRESS: u64 = 1 << 30;
 
-#[derive(Clone, Copy)]
-enum Argument {
-    Buffer(usize),
-    Bits(u32),
-}
-
-/// Calls `image` on `buffers`. The stack and the registers start with garbage.
 fn call(rng: &mut Rng, image: &Image, buffers: &mut [Vec<u8>], arguments: &[Argument]) {
-    let mut memory = image.bytes.clone();
-    let mut place = |buffer: &Vec<u8>| {
-        memory.extend(buffer);
-        memory.len() - buffer.len()
-    };
-    let offsets = Vec::from_iter(buffers.iter().map(&mut place));
-    let top = (memory.len() + image.stack_bytes as usize).next_multiple_of(16) + 16 * rng.usize(..4) + 8;
-    memory.resize_with(top, || rng.u8(..));
-    memory.extend(RETURN_ADDRESS.to_le_bytes());
-
-    let mut word = || rng.u64(..);
-    let mut state = State {
-        pc: START,
-        registers: [(); 16].map(|()| word()),
-        vectors: [(); 32].map(|()| [(); 8].map(|()| word())),
-        masks: [(); 8].map(|()| word()),
-        guard: 0,
-        flags: [Some(true); 4],
-        start: START,
-        memory,
-    };
-    state.registers[RSP] = START + top as u64;
-    for (position, argument) in arguments.iter().enumerate() {
-        state.registers[ARGUMENT_REGISTERS[position]] = match *argument {
-            Argument::Buffer(index) => START + offsets[index] as u64,
-            Argument::Bits(bits) => word() << 32 | u64::from(bits),
-        };
-    }
-    while state.pc != RETURN_ADDRESS {
-        let offset = state.pc - START;
-        state = step_all(&[state]).remove(0).unwrap_or_else(|| panic!("a fault at byte {offset:#x}")).after;
-    }
-    for (buffer, offset) in buffers.iter_mut().zip(offsets) {
-        let len = buffer.len();
-        buffer.copy_from_slice(&state.memory[offset..][..len]);
-    }
+    model::call(image, buffers, arguments, || rng.u64(..)).unwrap();
 }
 
 /// Scalar elements in a row.

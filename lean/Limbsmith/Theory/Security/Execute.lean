@@ -1,3 +1,4 @@
+import Limbsmith.Proof.Describes
 import Limbsmith.Spec.X86.Function
 /-! # Machine code as a function
 
@@ -67,6 +68,8 @@ structure Passes (c : Contract) (x : Values) : Prop where
     | none => x i = []
 
 variable {image : Image} {c : Contract} {x : Values}
+
+theorem Loadable.apart (h : Loadable image) (apart : List Nat) : Loadable { image with apart } := ⟨h.small, h.aligned, h.movable⟩
 
 theorem read_byteOf {mem : Memory} : ∀ (bytes : Nat) {address value : Int}, 0 ≤ value → value < 256 ^ bytes →
     (∀ k < bytes, mem (address + k) = byteOf value k) → mem.read address bytes = value
@@ -179,7 +182,8 @@ theorem Stops.unique {s first second : State} (h : Stops s first) (other : Stops
 
 /-- Code that meets a contract computes outputs that the contract promises. -/
 theorem execute_post (meets : Meets image c) (fits : Loadable image) (h : Passes c x) (pre : c.pre x) :
-    ∃ result, c.post x (execute image c x) result := by
+    (∃ result, c.post x (execute image c x) result) ∧ ∀ i width count access,
+      c.params[i]? = some (.buffer width count access) → access ≠ .input → Holds width count (execute image c x i) := by
   obtain ⟨_, meets⟩ := meets
   obtain ⟨steps, last, runs, returned, _⟩ := meets _ _ (h.entered fits pre)
   have pc : last.val .pc = 2 ^ 63 := returned.pc.trans <| read_byteOf 8 (by decide) (by decide) fun k _ => by
@@ -195,6 +199,8 @@ theorem execute_post (meets : Meets image c) (fits : Loadable image) (h : Passes
   have stops : Stops (firstState image c x) last := ⟨steps, runs, by simp only [step, pc, halt, undefined, Option.bind_none]⟩
   have some : ∃ last, Stops (firstState image c x) last := ⟨_, stops⟩
   rw [execute, dif_pos some, some.choose_spec.unique stops]
-  exact ⟨_, h.inputs ▸ returned.ends.post⟩
+  refine ⟨⟨_, h.inputs ▸ returned.ends.post⟩, fun i width count access found written => ?_⟩
+  simp only [Call.outputs, Image.call, found, if_neg written]
+  exact ⟨by simp [Call.cells], List.forall_mem_map.2 fun _ _ => by simpa using last.mem.read_range _ width⟩
 
 end Limbsmith.Security

@@ -1,7 +1,11 @@
 //! Runs the x86-64 model of `lean/Limbsmith/Spec/X86` on concrete states, to compare it with a
 //! disassembler and with the processor.
 
+mod call;
+
 use std::ops::Range;
+
+pub use call::{Argument, call};
 
 use crate::wire::{Command, Reply, ask_all, request};
 
