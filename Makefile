@@ -6,6 +6,7 @@ TARGET := $(abspath $(CARGO_TARGET_DIR))
 PROFILE := release
 FOLDER := $(TARGET)/$(PROFILE:dev=debug)
 LIMBSMITH := $(FOLDER)/limbsmith
+PREFIX ?= /usr/local
 VENV := target/python
 DEMO := target/demo
 # The executable acts as fiat-crypto's programs under these names.
@@ -15,7 +16,7 @@ LAKE := scripts/lake.sh
 # Where rustup puts a toolchain that was missing.
 export PATH := $(PATH):$(or $(CARGO_HOME),$(HOME)/.cargo)/bin
 
-.PHONY: all binary library library-kernels proofs audit demo lint dist bench bench-library fuzz clean
+.PHONY: all binary library install-library library-kernels proofs audit demo lint dist bench bench-library fuzz clean
 .PHONY: test test-rust test-kernels test-python test-full build-tools test-tools
 # Cargo and Lake each use every core.
 .NOTPARALLEL:
@@ -38,11 +39,17 @@ binary: build-tools
 	cargo build --locked --profile $(PROFILE) $(if $(PROFILE:dev=),--package limbsmith,--workspace --all-targets)
 	@for name in $(FIAT_NAMES); do ln -sf limbsmith "$(FOLDER)/$$name" || exit; done
 
+# It needs only Cargo.
 library:
 	cargo build --release --locked --package limbsmith-crypto-c
+	cp crates/crypto-c/include/limbsmith_crypto.h "$(TARGET)/release/"
+
+install-library:
+	scripts/install-library.sh "$(PREFIX)"
 
 library-kernels: build-tools
 	cargo run --locked --package limbsmith-crypto-gen --example generate -- --jobs "$$(nproc)" $(ARGS)
+	python3 scripts/label_table.py
 
 proofs: build-tools
 	$(LAKE) build --wfail

@@ -22,7 +22,10 @@ struct Sealed {
 
 impl Sealed {
     /// Opening in place destroys the ciphertext, so each call first copies it back.
-    fn restored(&self, mut open: impl FnMut(&mut [u8], &mut [u8]) + 'static) -> impl FnMut(&mut [u8], &mut [u8]) + 'static {
+    fn restored(
+        &self,
+        mut open: impl FnMut(&mut [u8], &mut [u8]) + 'static,
+    ) -> impl FnMut(&mut [u8], &mut [u8]) + 'static {
         let Self { text, mut tag } = self.clone();
         move |data, _| {
             data.copy_from_slice(&text);
@@ -36,15 +39,22 @@ fn tag_of(bytes: &mut [u8]) -> &mut [u8; 16] {
 }
 
 impl Rows {
-    fn new([seal, open]: [&'static str; 2], primitive: Primitive, algorithm: Algorithm, key: &[u8], len: usize) -> Self {
+    fn new(
+        [seal, open]: [&'static str; 2],
+        primitive: Primitive,
+        algorithm: Algorithm,
+        key: &[u8],
+        len: usize,
+    ) -> Self {
         let [sealer, opener] = [(); 2].map(|()| Key::new(algorithm, key).unwrap());
         let ours = move |data: &mut [u8], tag: &mut [u8]| {
             put(tag, sealer.seal_in_place(Nonce::new(NONCE), &[], data).unwrap().to_bytes())
         };
         let mut sealed = Sealed { text: message(len), tag: [0; 16] };
         ours(&mut sealed.text, &mut sealed.tag);
-        let opening = sealed
-            .restored(move |data, tag| opener.open_in_place(Nonce::new(NONCE), &[], data, &Tag::new(*tag_of(tag))).unwrap());
+        let opening = sealed.restored(move |data, tag| {
+            opener.open_in_place(Nonce::new(NONCE), &[], data, &Tag::new(*tag_of(tag))).unwrap()
+        });
         Self { seal: Row::new(seal, primitive, ours), open: Row::new(open, primitive, opening), sealed }
     }
 
@@ -91,10 +101,16 @@ macro_rules! like_ring {
 }
 
 fn ring_open(key: &ring::aead::LessSafeKey, nonce: ring::aead::Nonce, data: &mut [u8], tag: &mut [u8]) {
-    key.open_in_place_separate_tag(nonce, ring::aead::Aad::empty(), (*tag_of(tag)).into(), data, 0..).unwrap();
+    key.open_in_place_separate_tag(nonce, ring::aead::Aad::empty(), (*tag_of(tag)).into(), data, 0..)
+        .unwrap();
 }
 
-fn aws_lc_open(key: &aws_lc_rs::aead::LessSafeKey, nonce: aws_lc_rs::aead::Nonce, data: &mut [u8], tag: &mut [u8]) {
+fn aws_lc_open(
+    key: &aws_lc_rs::aead::LessSafeKey,
+    nonce: aws_lc_rs::aead::Nonce,
+    data: &mut [u8],
+    tag: &mut [u8],
+) {
     key.open_in_place_separate_tag(nonce, aws_lc_rs::aead::Aad::empty(), tag, data).unwrap();
 }
 
@@ -137,8 +153,12 @@ pub fn rows(len: usize) -> Vec<Row> {
         .with("libsodium", (sodium_seal, sodium_open))
         .with_openssl(c"ChaCha20-Poly1305")
         .with_libcrux(
-            |out, data, tag| _ = libcrux_chacha20poly1305::encrypt_detached(&KEY, data, out, tag, &[], &NONCE).unwrap(),
-            |out, data, tag| _ = libcrux_chacha20poly1305::decrypt_detached(&KEY, out, data, tag, &[], &NONCE).unwrap(),
+            |out, data, tag| {
+                _ = libcrux_chacha20poly1305::encrypt_detached(&KEY, data, out, tag, &[], &NONCE).unwrap()
+            },
+            |out, data, tag| {
+                _ = libcrux_chacha20poly1305::decrypt_detached(&KEY, out, data, tag, &[], &NONCE).unwrap()
+            },
         );
     let short = aes_gcm!("aes-128-gcm", Aes128Gcm, AES_128_GCM, c"AES-128-GCM", AesGcm128Key, 16, len);
     let long = aes_gcm!("aes-256-gcm", Aes256Gcm, AES_256_GCM, c"AES-256-GCM", AesGcm256Key, 32, len);

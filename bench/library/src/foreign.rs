@@ -20,31 +20,85 @@ unsafe extern "C" {
     fn HMAC_Final(context: Object, out: *mut u8, len: *mut u32) -> c_int;
     fn EVP_CIPHER_fetch(library: Object, name: *const c_char, properties: *const c_char) -> Object;
     fn EVP_CIPHER_CTX_new() -> Object;
-    fn EVP_CipherInit_ex(_: Object, cipher: Object, engine: Object, key: *const u8, nonce: *const u8, seals: c_int) -> c_int;
-    fn EVP_CipherUpdate(context: Object, out: *mut u8, written: *mut c_int, data: *const u8, len: c_int) -> c_int;
+    fn EVP_CipherInit_ex(
+        _: Object,
+        cipher: Object,
+        engine: Object,
+        key: *const u8,
+        nonce: *const u8,
+        seals: c_int,
+    ) -> c_int;
+    fn EVP_CipherUpdate(
+        context: Object,
+        out: *mut u8,
+        written: *mut c_int,
+        data: *const u8,
+        len: c_int,
+    ) -> c_int;
     fn EVP_CipherFinal_ex(context: Object, out: *mut u8, written: *mut c_int) -> c_int;
     fn EVP_CIPHER_CTX_ctrl(context: Object, command: c_int, len: c_int, data: *mut u8) -> c_int;
-    fn ChaCha20_ctr32(out: *mut u8, data: *const u8, len: usize, key: *const u8, counter_and_nonce: *const u8);
+    fn ChaCha20_ctr32(
+        out: *mut u8,
+        data: *const u8,
+        len: usize,
+        key: *const u8,
+        counter_and_nonce: *const u8,
+    );
     fn Poly1305_Init(state: *mut State, key: *const u8);
     fn Poly1305_Update(state: *mut State, data: *const u8, len: usize);
     fn Poly1305_Final(state: *mut State, tag: *mut u8);
 
-    fn aws_lc_0_48_0_CRYPTO_chacha_20(out: *mut u8, data: *const u8, len: usize, key: *const u8, nonce: *const u8, counter: u32);
+    fn aws_lc_0_48_0_CRYPTO_chacha_20(
+        out: *mut u8,
+        data: *const u8,
+        len: usize,
+        key: *const u8,
+        nonce: *const u8,
+        counter: u32,
+    );
     fn aws_lc_0_48_0_CRYPTO_poly1305_init(state: *mut State, key: *const u8);
     fn aws_lc_0_48_0_CRYPTO_poly1305_update(state: *mut State, data: *const u8, len: usize);
     fn aws_lc_0_48_0_CRYPTO_poly1305_finish(state: *mut State, tag: *mut u8);
 
     fn sodium_init() -> c_int;
-    fn crypto_generichash(out: *mut u8, out_len: usize, data: *const u8, len: u64, key: *const u8, key_len: usize) -> c_int;
-    fn crypto_stream_chacha20_ietf_xor(out: *mut u8, data: *const u8, len: u64, nonce: *const u8, key: *const u8) -> c_int;
+    fn crypto_generichash(
+        out: *mut u8,
+        out_len: usize,
+        data: *const u8,
+        len: u64,
+        key: *const u8,
+        key_len: usize,
+    ) -> c_int;
+    fn crypto_stream_chacha20_ietf_xor(
+        out: *mut u8,
+        data: *const u8,
+        len: u64,
+        nonce: *const u8,
+        key: *const u8,
+    ) -> c_int;
     fn crypto_onetimeauth(tag: *mut u8, data: *const u8, len: u64, key: *const u8) -> c_int;
     fn crypto_aead_chacha20poly1305_ietf_encrypt_detached(
-        out: *mut u8, tag: *mut u8, tag_len: *mut u64, data: *const u8, len: u64,
-        ad: *const u8, ad_len: u64, unused: *const u8, nonce: *const u8, key: *const u8,
+        out: *mut u8,
+        tag: *mut u8,
+        tag_len: *mut u64,
+        data: *const u8,
+        len: u64,
+        ad: *const u8,
+        ad_len: u64,
+        unused: *const u8,
+        nonce: *const u8,
+        key: *const u8,
     ) -> c_int;
     fn crypto_aead_chacha20poly1305_ietf_decrypt_detached(
-        out: *mut u8, unused: *mut u8, data: *const u8, len: u64, tag: *const u8,
-        ad: *const u8, ad_len: u64, nonce: *const u8, key: *const u8,
+        out: *mut u8,
+        unused: *mut u8,
+        data: *const u8,
+        len: u64,
+        tag: *const u8,
+        ad: *const u8,
+        ad_len: u64,
+        nonce: *const u8,
+        key: *const u8,
     ) -> c_int;
 }
 
@@ -83,7 +137,8 @@ pub fn openssl_hmac(name: &CStr) -> impl FnMut(&mut [u8], &mut [u8]) + use<> {
 pub fn openssl_aead(name: &CStr, seals: bool) -> impl FnMut(&mut [u8], &mut [u8]) + use<> {
     const GET_TAG: c_int = 0x10;
     const SET_TAG: c_int = 0x11;
-    let (cipher, context) = unsafe { (EVP_CIPHER_fetch(null_mut(), name.as_ptr(), null()), EVP_CIPHER_CTX_new()) };
+    let (cipher, context) =
+        unsafe { (EVP_CIPHER_fetch(null_mut(), name.as_ptr(), null()), EVP_CIPHER_CTX_new()) };
     unsafe { EVP_CipherInit_ex(context, cipher, null_mut(), KEY.as_ptr(), NONCE.as_ptr(), seals.into()) };
     move |data, tag| unsafe {
         let (text, tag) = (data.as_mut_ptr(), tag.as_mut_ptr());

@@ -14,7 +14,9 @@ pub const MESSAGES: usize = 16;
 /// Adds a peer with ring's interface.
 macro_rules! digest {
     ($library:ident, $algorithm:ident) => {
-        |data: &mut [u8], out: &mut [u8]| put(out, $library::digest::digest(&$library::digest::$algorithm, data))
+        |data: &mut [u8], out: &mut [u8]| {
+            put(out, $library::digest::digest(&$library::digest::$algorithm, data))
+        }
     };
 }
 
@@ -77,21 +79,27 @@ pub fn rows() -> Vec<Row> {
             .with("openssl", openssl_hash(c"SHA512"))
             .with("graviola", graviola::<hashing::Sha512>)
             .with("libcrux", |data, out| put(out, libcrux_sha2::sha512(data))),
-        Row::new("blake2b", Primitive::Blake2b, |data, out| hash::blake2b(&mut out[..64], data, &[]).unwrap())
-            .with("blake2b_simd", |data, out| put(out, blake2b_simd::blake2b(data)))
-            .with("openssl", openssl_hash(c"BLAKE2B-512"))
-            .with("libsodium", sodium_blake2b)
-            .with("libcrux", libcrux_blake2!(Blake2bBuilder, 64)),
-        Row::new("blake2s", Primitive::Blake2s, |data, out| hash::blake2s(&mut out[..32], data, &[]).unwrap())
-            .with("blake2s_simd", |data, out| put(out, blake2s_simd::blake2s(data)))
-            .with("openssl", openssl_hash(c"BLAKE2S-256"))
-            .with("libcrux", libcrux_blake2!(Blake2sBuilder, 32)),
+        Row::new("blake2b", Primitive::Blake2b, |data, out| {
+            hash::blake2b(&mut out[..64], data, &[]).unwrap()
+        })
+        .with("blake2b_simd", |data, out| put(out, blake2b_simd::blake2b(data)))
+        .with("openssl", openssl_hash(c"BLAKE2B-512"))
+        .with("libsodium", sodium_blake2b)
+        .with("libcrux", libcrux_blake2!(Blake2bBuilder, 64)),
+        Row::new("blake2s", Primitive::Blake2s, |data, out| {
+            hash::blake2s(&mut out[..32], data, &[]).unwrap()
+        })
+        .with("blake2s_simd", |data, out| put(out, blake2s_simd::blake2s(data)))
+        .with("openssl", openssl_hash(c"BLAKE2S-256"))
+        .with("libcrux", libcrux_blake2!(Blake2sBuilder, 32)),
         Row::new("hmac-sha-256", Primitive::Sha256, our_hmac(Algorithm::Sha256))
             .with("aws-lc", sign!(aws_lc_rs, HMAC_SHA256))
             .with("ring", sign!(ring, HMAC_SHA256))
             .with("openssl", openssl_hmac(c"SHA256"))
             .with("graviola", graviola_hmac::<hashing::Sha256>())
-            .with("libcrux", |data, out| libcrux_hmac::hmac_sha2_256(out.first_chunk_mut().unwrap(), &KEY, data)),
+            .with("libcrux", |data, out| {
+                libcrux_hmac::hmac_sha2_256(out.first_chunk_mut().unwrap(), &KEY, data)
+            }),
     ]
 }
 

@@ -26,7 +26,8 @@ fn table(rows: Vec<Row>, len: usize, shows_all: bool) -> Result<Vec<(&'static st
     for row in rows {
         let (name, path) = (row.name, row.primitive.path());
         let Timing { ours, peers } = row.time(len)?;
-        let libcrux = peers.iter().find(|peer| peer.0 == "libcrux").map_or("-".into(), |it| format!("{:.2}", it.1));
+        let libcrux =
+            peers.iter().find(|peer| peer.0 == "libcrux").map_or("-".into(), |it| format!("{:.2}", it.1));
         let shown = peers.iter().take(if shows_all { usize::MAX } else { 1 });
         let shown = Vec::from_iter(shown.map(|(peer, cycles)| format!("{cycles:.2} {peer}"))).join(", ");
         let speed = peers[0].1 / ours;
@@ -45,7 +46,10 @@ fn run(names: &[String], shows_all: bool) -> Result<(), String> {
         rows.retain(|row| names.is_empty() || names.iter().any(|name| name == row.name));
         rows
     };
-    println!("Core cycles a byte on {}. A speed above 1 favours Limbsmith.", limbsmith_measure::processor_name());
+    println!(
+        "Core cycles a byte on {}. A speed above 1 favours Limbsmith.",
+        limbsmith_measure::processor_name()
+    );
     for len in SIZES {
         println!("\n## {len} bytes\n");
         let speeds = table(chosen(rows(len)), len, shows_all)?;

@@ -40,7 +40,11 @@ pub fn put(output: &mut [u8], value: impl AsRef<[u8]>) {
 }
 
 impl Row {
-    pub fn new(name: &'static str, primitive: Primitive, ours: impl FnMut(&mut [u8], &mut [u8]) + 'static) -> Self {
+    pub fn new(
+        name: &'static str,
+        primitive: Primitive,
+        ours: impl FnMut(&mut [u8], &mut [u8]) + 'static,
+    ) -> Self {
         Self { name, primitive, contenders: Vec::new() }.with("limbsmith", ours)
     }
 

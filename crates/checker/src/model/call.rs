@@ -36,7 +36,8 @@ pub fn call(
         Argument::Buffer(index) => START + offsets[index] as u64,
         Argument::Bits(bits) => garbage() << 32 | u64::from(bits),
     }));
-    let top = (memory.len() + image.stack_bytes as usize).next_multiple_of(16) + 16 * (garbage() as usize % 4) + 8;
+    let top =
+        (memory.len() + image.stack_bytes as usize).next_multiple_of(16) + 16 * (garbage() as usize % 4) + 8;
     memory.resize_with(top, || garbage() as u8);
     let stacked = std::iter::once(&RETURN_ADDRESS).chain(words.iter().skip(ARGUMENT_REGISTERS.len()));
     memory.extend(stacked.flat_map(|word| word.to_le_bytes()));
