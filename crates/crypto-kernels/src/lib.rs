@@ -9,6 +9,7 @@ mod gcm;
 mod ghash;
 pub mod poly1305;
 mod sha2;
+mod streams;
 
 use limbsmith_ir::crypto::{Code, Task};
 
