@@ -47,22 +47,18 @@ private instance withinBounds : (limbs : List Limb) → (cells : List Int) → D
 
 private instance (e : Element) (cells : List Int) (n : Int) : Decidable (e.Holds cells n) := inferInstanceAs (Decidable (_ ∧ _))
 
-private instance (form : Form) (index : Nat) (cells : List Int) (values : Nat → Int) : Decidable (form.Holds index cells values) :=
-  inferInstanceAs (Decidable (∀ lane < form.lanes, _))
+private def cellsFor (form : Form) (numbers : List Int) : List Int :=
+  (limbs form.radix).flatMap fun limb => numbers.map fun n => n % prime / 2 ^ limb.shift % 2 ^ form.radix
 
-private def spread (form : Form) (numbers : List Int) : List Int :=
-  numbers.flatMap fun n => (limbs form.radix).flatMap fun limb =>
-    List.replicate form.lanes (n % prime / 2 ^ limb.shift % 2 ^ form.radix)
+private def tableFor (form : Form) (r : Int) : List Int :=
+  let powers := (List.range (form.powers + 1)).map fun j => r ^ (form.blocks * j)
+  cellsFor form powers.tail ++ if form.splits then cellsFor form [form.pad * powers.dropLast.sum] else []
 
 example : accumulator.Holds [7, 0, 1] (7 + 2 ^ 128) ∧ multiplier.Holds [3, 1] (3 + 2 ^ 66) := by decide
 
-/-- Lanes that stand for 7, and the table of 3. -/
-private abbrev IsMet (form : Form) : Prop :=
-  let table := spread form (form.table 3)
-  form.Holds 0 (spread form [7]) (fun _ => 7) ∧ ∀ entry ∈ (form.table 3).zipIdx, form.Holds entry.2 table fun _ => entry.1
-
-example : IsMet ⟨1, true, 26, 2⟩ ∧ IsMet ⟨2, false, 44, 2⟩ := by decide +kernel
-
-#guard IsMet ⟨1, true, 26, 8⟩ ∧ IsMet ⟨2, true, 26, 8⟩ ∧ IsMet ⟨4, true, 26, 8⟩ ∧ IsMet ⟨8, false, 44, 4⟩
+example : ∀ form ∈ ([⟨1, true, 26, 16⟩, ⟨2, true, 26, 16⟩, ⟨4, true, 26, 16⟩, ⟨8, false, 44, 4⟩] : List Form),
+    form.Holds (cellsFor form (List.replicate form.lanes 7)) (fun _ => 7) ∧ form.IsTable (tableFor form 3) 3 := by
+  unfold Form.Holds Form.IsTable
+  decide +kernel
 
 end Limbsmith.Crypto.Poly1305

@@ -16,7 +16,7 @@ pub fn prove(task: &Task, blocks: usize, code: Code, hints: &Hints) -> Result<Pr
             Cuts::Portable(cuts) => locate(task, blocks, &code, cuts),
             Cuts::Neon(cuts) => locate(task, blocks, &code, cuts),
         }?;
-        let parts = search_in_parts(&problem(task, blocks, &code, &cuts)?, hints.inputs, hints.lanes, &cuts)?;
+        let parts = search_in_parts(&problem(task, blocks, &code, &cuts)?, hints.inputs, 1, &cuts)?;
         Ok(check(task, blocks, code, &evidence(&cuts, &parts))?)
     };
     attempt().map_err(|why| why.to_string())

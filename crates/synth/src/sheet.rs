@@ -119,7 +119,7 @@ impl Sheet {
         x
     }
 
-    /// The bits of the words of `x` that `limbs` have room for, after an and with `mask`. That is the input with this number.
+    /// `x & mask` in some limbs, which have room for all bits of the mask. That is the input with this number.
     pub fn mask(&mut self, x: &Number, mask: &UBig, limbs: &[Limb], input: usize) -> Number {
         let limb = |limb: &Limb| {
             let index = limb.shift as usize / 64;
@@ -187,36 +187,44 @@ impl Sheet {
     /// start of a word below `2^k`, and must leave room for them and for the sum of a column.
     pub fn multiply(&mut self, x: &Number, y: &Number) -> Number {
         let len = (self.bits as usize).div_ceil(64);
-        let (mut long, mut short, mut max) = (vec![Vec::new(); len], vec![ZERO; len + 1], UBig::ZERO);
+        // The products that fill two words, and those that fit in one, by column.
+        let (mut long, mut short, mut max) = (vec![Vec::new(); len], vec![Vec::new(); len + 1], UBig::ZERO);
         for (&(a, first), &(b, second)) in x.limbs.iter().flat_map(|a| y.limbs.iter().map(move |b| (a, b))) {
             let (factor, shift) = self.wrap(first + second);
             let (column, b) = (shift as usize / 64, self.multiple(b, factor << (shift % 64)));
             let whole = u128::from(self.builder.max(a)) * u128::from(self.builder.max(b));
             max += UBig::from(whole) << (64 * column);
-            if self.builder.fitting(whole).is_some() {
-                let (product, _) = self.builder.mul(["short", "unused"], a, b, &[]);
-                short[column] = self.add_short(short[column], product);
-            } else {
-                long[column].push([a, b]);
-            }
+            let columns = if self.builder.fitting(whole).is_some() { &mut short } else { &mut long };
+            columns[column].push([a, b]);
         }
-        let (mut words, mut pending) = (Vec::new(), short[0]);
-        for (products, &above) in long.iter().zip(&short[1..]) {
+        let (mut words, mut pending) = (Vec::new(), self.short_products(&short[0]));
+        for (products, above) in long.iter().zip(&short[1..]) {
             let word;
-            [word, pending] = self.column(products, [pending, above]);
+            [word, pending] = self.column(products, pending, above);
             words.push(word);
         }
         words.push(pending);
-        Number::in_words(
-            number::Number::new(&mut self.builder, words, max),
-            product(&x.computed, &y.computed),
-        )
+        let words = number::Number::new(&mut self.builder, words, max);
+        Number::in_words(words, product(&x.computed, &y.computed))
     }
 
-    /// The two words of the sum of some products and two words.
-    fn column(&mut self, products: &[[Operand; 2]], addend: [Operand; 2]) -> [Operand; 2] {
+    fn short_products(&mut self, products: &[[Operand; 2]]) -> Operand {
+        products.iter().fold(ZERO, |sum, &[a, b]| {
+            let (product, _) = self.builder.mul(["product", "unused"], a, b, &[]);
+            self.add_short(sum, product)
+        })
+    }
+
+    /// The two words of the sum of a column's long products, a word from below, and the short products of the next column.
+    fn column(
+        &mut self,
+        products: &[[Operand; 2]],
+        pending: Operand,
+        above: &[[Operand; 2]],
+    ) -> [Operand; 2] {
         if self.builder.style == Style::Portable {
-            return products.iter().fold(addend, |[low, high], &[a, b]| {
+            let above = self.short_products(above);
+            return products.iter().fold([pending, above], |[low, high], &[a, b]| {
                 let (low, upper) = self.builder.mul(["low", "high"], a, b, &[low]);
                 [low, self.add_short(high, upper)]
             });
@@ -230,7 +238,9 @@ impl Sheet {
             let product = self.builder.mul(["low", "high"], a, b, &[]);
             add(&mut self.builder, total, product.into())
         });
-        add(&mut self.builder, total, addend)
+        // One port multiplies, and short products are the quicker, so they go last.
+        let above = self.short_products(above);
+        add(&mut self.builder, total, [pending, above])
     }
 
     /// The low `k` bits of `x`, and `c` times the rest of its top word. They mean nothing unless both go into one sum.

@@ -28,10 +28,8 @@ pub enum Cuts {
 /// What helps the search for a kernel's certificates.
 #[derive(Clone, Debug)]
 pub struct Hints {
-    /// How many numbers of each lane come before the cuts.
+    /// How many numbers come before the cuts.
     pub inputs: usize,
-    /// How many lanes the claim has.
-    pub lanes: usize,
     /// The cuts.
     pub cuts: Cuts,
 }

@@ -53,7 +53,7 @@ pub fn candidate(
             (Code::Machine(image), Cuts::Machine(cuts.in_one_lane()))
         }
     };
-    Candidate { blocks, code, hints: Hints { inputs, lanes: 1, cuts } }
+    Candidate { blocks, code, hints: Hints { inputs, cuts } }
 }
 
 /// One step of Horner's rule: `(accumulator + addends) · r`, in two parts that are still to be summed.

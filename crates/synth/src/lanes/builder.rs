@@ -62,9 +62,8 @@ impl<'a> Builder<'a> {
         self.parts.push(Cuts { inner: Vec::new(), outputs: Vec::new() });
     }
 
-    /// Starts work on this many inputs that is no formula's, so that its numbers have no meanings.
-    pub fn start_sheet(&mut self, inputs: usize) {
-        self.meanings = vec![Vec::new(); inputs];
+    /// Starts work that is no formula's.
+    pub fn start_sheet(&mut self) {
         self.parts.push(Cuts::default());
     }
 
@@ -191,15 +190,10 @@ impl<'a> Builder<'a> {
 
     /// Writes the next element of the outputs.
     pub fn write(&mut self, param: usize, element: usize, x: &Number, unfold: Vec<Value>) {
-        self.store(param, element, x);
-        self.record_output(x, unfold);
-    }
-
-    /// Writes any element, which is not yet counted as an output.
-    pub fn store(&mut self, param: usize, element: usize, x: &Number) {
         for (index, limb) in x.limbs.iter().enumerate() {
             self.push(Op::Store(self.place(param, element, index), limb.vector));
         }
+        self.record_output(x, unfold);
     }
 
     /// Notes that `x` was written as the next element of the outputs.

@@ -55,7 +55,7 @@ pub struct Instruction {
 pub enum Value {
     /// Read when it is needed, as often as that is.
     Constant(Vec<u64>),
-    /// Likewise: a whole vector of an argument.
+    /// Likewise: a whole vector of an argument, or one word of it in every lane.
     Argument(Place),
     Computed(Instruction),
     /// A load in pieces.
@@ -83,6 +83,11 @@ impl Value {
     /// Whether it needs no instruction of its own.
     pub fn is_in_memory(&self) -> bool {
         matches!(self, Self::Constant(_) | Self::Argument(_))
+    }
+
+    /// Whether it is one word of an argument, which only a load can put in every lane.
+    pub fn is_broadcast(&self) -> bool {
+        matches!(self, Self::Argument(place) if place.bytes == 8)
     }
 }
 
@@ -180,7 +185,10 @@ impl Lowering<'_> {
         self.program.values.len() - 1
     }
 
-    fn compute(&mut self, instruction: Instruction) -> Id {
+    fn compute(&mut self, mut instruction: Instruction) -> Id {
+        if instruction.sources.iter().any(|&source| self.program.values[source].is_broadcast()) {
+            instruction.memory = Memory::Never;
+        }
         self.push(Value::Computed(instruction))
     }
 
@@ -215,6 +223,10 @@ impl Lowering<'_> {
             Op::Const(word) => self.constant(|_| word),
             Op::Load(ref place) if place.bytes == self.kernel.vector_bytes => {
                 self.push(Value::Argument(place.clone()))
+            }
+            Op::Load(ref place) if place.bytes == 8 && place.offsets.len() > 1 => {
+                let is_one_word = place.offsets == vec![place.offsets[0]; self.kernel.vector_bytes / 8];
+                is_one_word.then(|| self.push(Value::Argument(place.clone())))?
             }
             Op::Load(ref place) => self.push(Value::Gathered(place.clone())),
             Op::Store(ref place, _) => self.push(Value::Stored(place.clone(), ids[0])),

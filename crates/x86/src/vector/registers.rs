@@ -145,6 +145,14 @@ impl Writer<'_, '_> {
         if self.is_zero(id) {
             let operands = [Assembler::register(to, 16); 3];
             self.frame.out.vector(XOR, &operands[usize::from(self.isa == Isa::Sse2)..]);
+        } else if from.is_none() && self.program.values[id].is_broadcast() {
+            let operands = [self.whole(to), self.address(id)];
+            if self.isa == Isa::Sse2 {
+                self.frame.out.vector(MOVE_WORD, &operands);
+                self.frame.out.vector(&[Punpcklqdq], &[operands[0]; 2]);
+            } else {
+                self.frame.out.vector(&[Vpbroadcastq], &operands);
+            }
         } else if from != Some(to) {
             let operands =
                 [self.whole(to), from.map(|from| self.whole(from)).unwrap_or_else(|| self.address(id))];

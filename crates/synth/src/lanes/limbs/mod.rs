@@ -64,14 +64,13 @@ impl Limbs {
         Self { layout: layout.clone(), radix, reduction: Reduction::Fold, uses_karatsuba: false }
     }
 
-    /// For a folded form, `total` plus the products of some pairs, with no carries.
-    pub fn multiply_add(&self, builder: &mut Builder, total: &Number, pairs: &[[&Number; 2]]) -> Number {
+    /// For a folded form, the limbs of `total` plus the products of some pairs, with no carries.
+    pub fn multiply_add(&self, builder: &mut Builder, total: &[Word], pairs: &[[&Number; 2]]) -> Vec<Word> {
         let mut columns = self.columns(builder, pairs);
         // The two halves of the products then make chains of their own.
         columns.has_late_terms = builder.has_ifma();
-        columns.start_from(builder, &total.limbs);
-        let computed = sum(&total.computed, &reduced_products(&self.layout, pairs));
-        Number { limbs: self.fold(builder, columns), computed }
+        columns.start_from(builder, total);
+        self.fold(builder, columns)
     }
 
     fn len(&self) -> usize {

@@ -16,11 +16,10 @@ structure Number where
   term : Term := 0
   meaning : Poly := []
 
-/-- The numbers of a task, in each lane. `latest` is the last cut. -/
+/-- The numbers of a task. `latest` is the last cut. -/
 structure Sheet where
-  lanes : Nat := 1
-  inputs : (x : Terms) → (lane : Nat) → List Number
-  outputs : (x y : Terms) → (lane : Nat) → (latest : Term) → List Number
+  inputs : (x : Terms) → List Number
+  outputs : (x y : Terms) → (latest : Term) → List Number
 
 /-- A polynomial in some numbers. -/
 def derive (numbers : List Number) (relation : Relation) : Option Number :=
@@ -29,40 +28,36 @@ def derive (numbers : List Number) (relation : Relation) : Option Number :=
 
 def congruent (a b : Term) : Condition Term := ⟨a - b, .multiple prime⟩
 
-/-- The goals of each output, unless one does not have its meaning. -/
-def outputGoals (numbers : List Number) : List Number → List Relation → Option (List (List (Condition Term)))
+/-- The goals of the outputs, unless one does not have its meaning. -/
+def outputGoals (numbers : List Number) : List Number → List Relation → Option (List (Condition Term))
   | [], _ => some []
   | _ :: _, [] => none
   | output :: outputs, relation :: relations => do
     let derived ← derive numbers relation
     if (derived.meaning.sub output.meaning).all (·.2 % prime = 0) then
-      some ((output.bounds ++ [congruent output.term derived.term]) :: (← outputGoals numbers outputs relations))
+      some (output.bounds ++ congruent output.term derived.term :: (← outputGoals numbers outputs relations))
     else none
 
-/-- The goals of each cut, and then of each output, in one lane. -/
-def laneGoals (lane : Nat) (outputs : Term → List Number) (relations : List Relation) :
-    List Cut → List Number → Option (List (List (Condition Term)))
+/-- For each cut and then each output: its bounds, and then one congruence. Each lane of a vector is a cut of its own. -/
+def allGoals (outputs : Term → List Number) (relations : List Relation) : List Cut → List Number → Option (List (Condition Term))
   | [], numbers => outputGoals numbers (outputs (numbers.getLastD {}).term) relations
   | cut :: cuts, numbers => do
     let derived ← derive numbers cut.relation
-    let later ← laneGoals lane outputs relations cuts (numbers ++ [{ term := cut.number lane, meaning := derived.meaning }])
-    some ((cut.bounds lane ++ [congruent (cut.number lane) derived.term]) :: later)
+    let later ← allGoals outputs relations cuts (numbers ++ [{ term := cut.number 0, meaning := derived.meaning }])
+    some (cut.bounds 0 ++ congruent (cut.number 0) derived.term :: later)
 
 namespace Sheet
 variable (sheet : Sheet) (cuts : Cuts)
 
-def goals (x y : Terms) (lane : Nat) : Option (List (List (Condition Term))) :=
-  laneGoals lane (sheet.outputs x y lane) cuts.outputs cuts.inner (sheet.inputs x lane)
+def goals (x y : Terms) : Option (List (Condition Term)) := allGoals (sheet.outputs x y) cuts.outputs cuts.inner (sheet.inputs x)
 
-/-- The goals are in the order of `Formula.claim`. If the meanings do not fit, there is a false one. -/
+/-- If the meanings do not fit, the one goal is false. -/
 def claim : Claim where
-  hypotheses x := (List.range sheet.lanes).flatMap fun lane => (sheet.inputs x lane).flatMap (·.bounds)
-  goals x y _ :=
-    let lanes := (List.range sheet.lanes).map fun lane => (sheet.goals cuts x y lane).getD [[⟨0, .range 1 1⟩]]
-    (List.range lanes.flatten.length).flatMap fun i => lanes.flatMap (·.getD i [])
+  hypotheses x := (sheet.inputs x).flatMap (·.bounds)
+  goals x y _ := (sheet.goals cuts x y).getD [⟨0, .range 1 1⟩]
 
 /-- Whether the meanings fit. It serves only for a clear error. -/
-def fits : Bool := (List.range sheet.lanes).all fun lane => (sheet.goals cuts (fun _ => []) (fun _ => []) lane).isSome
+def fits : Bool := (sheet.goals cuts (fun _ => []) fun _ => []).isSome
 
 end Sheet
 end Limbsmith.Crypto.Poly1305

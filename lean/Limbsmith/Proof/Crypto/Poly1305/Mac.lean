@@ -113,7 +113,7 @@ private theorem total_laneAfter {values : Nat → Int} {done n j : Nat} (steps :
 private theorem InLanes.holds {table state lanes : List Int} {start done : Nat}
     (calls : InLanes form message table state start done lanes) (some : 0 < form.blocks) (key : form.IsTable table r)
     (first : accumulator.Holds state (after r message start)) :
-    ∃ values, form.Holds 0 lanes values ∧ form.total r values ≡ after r message done [mod prime] := by
+    ∃ values, form.Holds lanes values ∧ form.total r values ≡ after r message done [mod prime] := by
   induction calls with
   | enter call =>
     refine ⟨_, call ⟨_, first⟩ _ first, ?_⟩

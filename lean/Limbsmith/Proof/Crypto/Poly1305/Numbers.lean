@@ -3,13 +3,19 @@ import Limbsmith.Proof.Crypto.Poly1305.Sheet
 import Limbsmith.Proof.Crypto.Poly1305.Steps
 /-! The terms and polynomials of the tasks have the values that the contracts speak of. -/
 namespace Limbsmith.Crypto.Poly1305
-variable {ν v : Nat → Int} {r a : Int} {data : List Int}
+variable {ν v state : Nat → Int} {r : Int} {data : List Int}
 
 /-- The variables of a meaning. -/
-def values (r a : Int) (rest : Nat → Int) : Nat → Int
-  | 0 => r
-  | 1 => a
-  | i + 2 => rest i
+def values (r : Int) (state : Nat → Int) (data : List Int) (i : Nat) : Int :=
+  if i = 0 then r else if i % 2 = 1 then state (i / 2) else data.getD (i / 2 - 1) 0
+
+@[simp] theorem eval_rPoly : rPoly.eval (values r state data) = r := Poly.eval_var 0
+
+@[simp] theorem eval_statePoly (lane : Nat) : (statePoly lane).eval (values r state data) = state lane := by
+  rw [statePoly, Poly.eval_var, values, if_neg (by omega), if_pos (by omega), show (2 * lane + 1) / 2 = lane by omega]
+
+theorem eval_cellPoly (i : Nat) : (cellPoly i).eval (values r state data) = data.getD i 0 := by
+  rw [cellPoly, Poly.eval_var, values, if_neg (by omega), if_neg (by omega), show (2 * i + 2) / 2 - 1 = i by omega]
 
 theorem eval_getD (cells : List Term) (i : Nat) : (cells.getD i 0).eval ν = (cells.map (·.eval ν)).getD i 0 := by
   cases found : cells[i]? <;> simp [found]
@@ -24,22 +30,19 @@ theorem eval_digitTerm (cells : List Term) : (digitTerm cells).eval ν = digit 8
   simp only [digitTerm, digit, Expr.eval_add, Expr.eval_mul, Expr.eval_const, eval_getD]
   rfl
 
-theorem digitNumbers_hold (cells : List Term) (i : Nat) :
-    ∀ n ∈ digitNumbers cells i, n.Holds ν (values r a ((cells.map (·.eval ν)).getD · 0)) := by
-  have cell (j : Nat) : Number.Holds ν (values r a ((cells.map (·.eval ν)).getD · 0)) ⟨[], cells.getD j 0, .var (j + 2)⟩ :=
-    ⟨allHold_nil, .of_eq (by rw [Poly.eval_var, eval_getD]; rfl)⟩
-  exact List.forall_mem_cons.2 ⟨cell _, List.forall_mem_singleton.2 (cell _)⟩
+theorem cellNumbers_hold (cells : List Term) (count : Nat) :
+    ∀ n ∈ cellNumbers cells count, n.Holds ν (values r state (cells.map (·.eval ν))) :=
+  List.forall_mem_map.2 fun i _ => ⟨allHold_nil, .of_eq (by rw [eval_cellPoly, eval_getD])⟩
 
 theorem eval_digitPoly (width : Nat) (pad : Int) (i : Nat) :
-    (digitPoly width pad i).eval (values r a (data.getD · 0)) = digit width data i + pad := by
-  simp only [digitPoly, Poly.eval_add, Poly.eval_scale, Poly.eval_var, Poly.eval_const]
-  rfl
+    (digitPoly width pad i).eval (values r state data) = digit width data i + pad := by
+  simp only [digitPoly, digit, Poly.eval_add, Poly.eval_scale, eval_cellPoly, Poly.eval_const]
 
-theorem eval_powerPoly (e : Nat) : (powerPoly e).eval v = v 0 ^ e := by
+theorem eval_powerPoly (e : Nat) : (powerPoly e).eval (values r state data) = r ^ e := by
   induction e <;> simp [powerPoly, Poly.eval_mul, Int.pow_succ, *]
 
-theorem eval_hornerPoly (start : Poly) (n : Nat → Poly) (count : Nat) :
-    (hornerPoly start n count).eval v = horner (v 0) (start.eval v) (fun i => (n i).eval v) count := by
+theorem eval_hornerPoly (start : Poly) (n : Nat → Poly) (count : Nat) : (hornerPoly start n count).eval (values r state data) =
+    horner r (start.eval (values r state data)) (fun i => (n i).eval (values r state data)) count := by
   induction count <;> simp [hornerPoly, horner, Poly.eval_mul, *]
 
 theorem eval_clampTerm {cells : List Term} {r : Nat} (same : digit 8 (cells.map (·.eval ν)) 0 = r)
@@ -60,26 +63,23 @@ theorem eval_clampTerm {cells : List Term} {r : Nat} (same : digit 8 (cells.map 
 namespace Form
 variable {form : Form}
 
-theorem eval_tablePolys : form.tablePolys.map (·.eval v) = form.table (v 0) := by
-  unfold tablePolys table
-  split <;> simp [Function.comp_def, eval_powerPoly]
+theorem laneNumbers_hold {cells : List Term} {meaning : Nat → Poly} :
+    (∀ n ∈ form.laneNumbers cells meaning, n.Holds ν v) ↔ form.Holds (cells.map (·.eval ν)) fun lane => (meaning lane).eval v := by
+  simp only [laneNumbers, Holds, List.forall_mem_map, List.mem_range, Element.number_holds]
 
-theorem tableNumbers_hold {cells : List Term} {lane : Nat} : (∀ n ∈ form.tableNumbers cells lane, n.Holds ν v) ↔
-    ∀ entry ∈ (form.table (v 0)).zipIdx, (form.element entry.2 lane).Holds (cells.map (·.eval ν)) entry.1 := by
-  simp only [tableNumbers, ← eval_tablePolys, List.zipIdx_map, List.forall_mem_map, Element.number_holds, Prod.map, id]
+theorem tableNumbers_hold {cells : List Term} :
+    (∀ n ∈ form.tableNumbers cells, n.Holds ν (values r state data)) ↔ form.IsTable (cells.map (·.eval ν)) r := by
+  simp only [tableNumbers, IsTable, List.forall_mem_append, List.forall_mem_map, List.mem_range, Element.number_holds, eval_powerPoly]
+  cases form.splits <;> simp [Element.number_holds, Function.comp_def, eval_powerPoly]
 
-theorem eval_lanePoly (lane n : Nat) :
-    (form.lanePoly lane n).eval (values r a (data.getD · 0)) = form.laneAfter r a data lane n := by
+theorem eval_lanePoly (lane n : Nat) : (form.lanePoly lane n).eval (values r state data) = form.laneAfter r (state lane) data lane n := by
   induction n with
-  | zero => exact Poly.eval_var 1
-  | succ n ih => rw [lanePoly, Poly.eval_add, Poly.eval_mul, ih, eval_powerPoly, eval_digitPoly]; rfl
+  | zero => exact eval_statePoly lane
+  | succ n ih => rw [lanePoly, Poly.eval_add, Poly.eval_mul, ih, eval_powerPoly, eval_digitPoly, laneAfter]
 
-theorem eval_gatheredPoly (lanes : Nat → Int) (i : Nat) : (form.gatheredPoly i).eval (values r a lanes) = form.gathered lanes i := by
+theorem eval_gatheredPoly (i : Nat) : (form.gatheredPoly i).eval (values r state data) = form.gathered state i := by
   unfold gatheredPoly gathered
-  split
-  · simp only [digitPoly, Poly.eval_add, Poly.eval_scale, Poly.eval_var, Poly.eval_const, Int.add_zero]
-    rfl
-  · exact Poly.eval_var _
+  split <;> simp only [Poly.eval_add, Poly.eval_scale, eval_statePoly]
 
 end Form
 end Limbsmith.Crypto.Poly1305

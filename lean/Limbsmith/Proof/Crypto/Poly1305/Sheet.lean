@@ -12,8 +12,6 @@ theorem congruent_iff {a b : Int} : a ≡ b [mod prime] ↔ a % prime = b % prim
 def Number.Holds (ν v : Nat → Int) (n : Number) : Prop :=
   AllHold (·.eval ν) n.bounds ∧ n.term.eval ν ≡ n.meaning.eval v [mod prime]
 
-theorem Number.zero_holds : Number.Holds ν v {} := ⟨allHold_nil, .refl _⟩
-
 private theorem derive_sound {relation : Relation} {derived : Number} (found : derive numbers relation = some derived)
     (known : ∀ n ∈ numbers, n.Holds ν v) : derived.term.eval ν ≡ derived.meaning.eval v [mod prime] := by
   obtain ⟨meaning, substituted, rfl⟩ := Option.map_eq_some_iff.1 found
@@ -24,14 +22,14 @@ private theorem derive_sound {relation : Relation} {derived : Number} (found : d
   | none => exact .refl _
   | some n => exact (known n (List.mem_of_getElem? at_i)).2.symm
 
-private theorem run_holds {bounds : List (Condition Term)} {a b : Term} {rest : List (List (Condition Term))}
-    (holds : AllHold (·.eval ν) ((bounds ++ [congruent a b]) :: rest).flatten) :
-    AllHold (·.eval ν) bounds ∧ a.eval ν ≡ b.eval ν [mod prime] ∧ AllHold (·.eval ν) rest.flatten := by
-  simp only [List.flatten_cons, allHold_append, allHold_cons] at holds
-  exact ⟨holds.1.1, Congruent.int_iff.2 holds.1.2.1, holds.2⟩
+private theorem run_holds {bounds rest : List (Condition Term)} {a b : Term}
+    (holds : AllHold (·.eval ν) (bounds ++ congruent a b :: rest)) :
+    AllHold (·.eval ν) bounds ∧ a.eval ν ≡ b.eval ν [mod prime] ∧ AllHold (·.eval ν) rest := by
+  simp only [allHold_append, allHold_cons] at holds
+  exact ⟨holds.1, Congruent.int_iff.2 holds.2.1, holds.2.2⟩
 
-private theorem outputGoals_sound {outputs : List Number} {relations : List Relation} {goals : List (List (Condition Term))}
-    (found : outputGoals numbers outputs relations = some goals) (holds : AllHold (·.eval ν) goals.flatten)
+private theorem outputGoals_sound {outputs : List Number} {relations : List Relation} {goals : List (Condition Term)}
+    (found : outputGoals numbers outputs relations = some goals) (holds : AllHold (·.eval ν) goals)
     (known : ∀ n ∈ numbers, n.Holds ν v) : ∀ n ∈ outputs, n.Holds ν v := by
   induction outputs generalizing relations goals with
   | nil => nofun
@@ -43,14 +41,14 @@ private theorem outputGoals_sound {outputs : List Number} {relations : List Rela
     have same := Congruent.int_iff.2 (Poly.eval_sub (ρ := v) .. ▸ Poly.dvd_eval same)
     exact List.forall_mem_cons.2 ⟨⟨bounds, (computed.trans (derive_sound found known)).trans same⟩, ih later rest⟩
 
-private theorem laneGoals_sound {lane : Nat} {outputs : Term → List Number} {relations : List Relation} {cuts : List Cut}
-    {goals : List (List (Condition Term))} (found : laneGoals lane outputs relations cuts numbers = some goals)
-    (holds : AllHold (·.eval ν) goals.flatten) (known : ∀ n ∈ numbers, n.Holds ν v) :
+private theorem allGoals_sound {outputs : Term → List Number} {relations : List Relation} {cuts : List Cut}
+    {goals : List (Condition Term)} (found : allGoals outputs relations cuts numbers = some goals)
+    (holds : AllHold (·.eval ν) goals) (known : ∀ n ∈ numbers, n.Holds ν v) :
     ∃ latest, ∀ n ∈ outputs latest, n.Holds ν v := by
   induction cuts generalizing numbers goals with
   | nil => exact ⟨_, outputGoals_sound found holds known⟩
   | cons cut cuts ih =>
-    simp only [laneGoals, bind, Option.bind_eq_some_iff, Option.some.injEq] at found
+    simp only [allGoals, bind, Option.bind_eq_some_iff, Option.some.injEq] at found
     obtain ⟨derived, found, _, later, rfl⟩ := found
     obtain ⟨_, computed, rest⟩ := run_holds holds
     exact ih later rest <| List.forall_mem_append.2
@@ -59,26 +57,15 @@ private theorem laneGoals_sound {lane : Nat} {outputs : Term → List Number} {r
 namespace Sheet
 variable {sheet : Sheet} {cuts : Cuts} {x y : Terms}
 
-theorem hypotheses_hold (known : ∀ lane < sheet.lanes, ∃ v, ∀ n ∈ sheet.inputs x lane, n.Holds ν v) :
-    AllHold (·.eval ν) ((sheet.claim cuts).hypotheses x) :=
-  List.forall_mem_flatMap.2 fun lane mem => List.forall_mem_flatMap.2 fun n input =>
-    let ⟨_, known⟩ := known lane (List.mem_range.1 mem)
-    (known n input).1
+theorem hypotheses_hold (known : ∀ n ∈ sheet.inputs x, n.Holds ν v) : AllHold (·.eval ν) ((sheet.claim cuts).hypotheses x) :=
+  List.forall_mem_flatMap.2 fun n input => (known n input).1
 
-theorem outputs_hold {result : Term} {lane : Nat} (holds : AllHold (·.eval ν) ((sheet.claim cuts).goals x y result))
-    (inside : lane < sheet.lanes) (known : ∀ n ∈ sheet.inputs x lane, n.Holds ν v) :
-    ∃ latest, ∀ n ∈ sheet.outputs x y lane latest, n.Holds ν v := by
-  have own : AllHold (·.eval ν) ((sheet.goals cuts x y lane).getD [[⟨0, .range 1 1⟩]]).flatten := by
-    refine List.forall_mem_flatten.2 fun run mem c goal => holds c ?_
-    obtain ⟨i, below, rfl⟩ := List.getElem_of_mem mem
-    have listed := List.mem_map_of_mem (f := fun lane => (sheet.goals cuts x y lane).getD [[⟨0, .range 1 1⟩]])
-      (List.mem_range.2 inside)
-    refine List.mem_flatMap.2 ⟨i, List.mem_range.2 (Nat.lt_of_lt_of_le below (List.sublist_flatten_of_mem listed).length_le),
-      List.mem_flatMap.2 ⟨_, listed, ?_⟩⟩
-    rwa [List.getD_eq_getElem?_getD, List.getElem?_eq_getElem below]
-  cases found : sheet.goals cuts x y lane <;> rw [found] at own
-  · simp [Property.Holds] at own
-  · exact laneGoals_sound found own known
+theorem outputs_hold {result : Term} (holds : AllHold (·.eval ν) ((sheet.claim cuts).goals x y result))
+    (known : ∀ n ∈ sheet.inputs x, n.Holds ν v) : ∃ latest, ∀ n ∈ sheet.outputs x y latest, n.Holds ν v := by
+  simp only [claim] at holds
+  cases found : sheet.goals cuts x y <;> rw [found] at holds
+  · simp [Property.Holds] at holds
+  · exact allGoals_sound found holds known
 
 end Sheet
 end Limbsmith.Crypto.Poly1305

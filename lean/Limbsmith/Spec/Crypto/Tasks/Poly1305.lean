@@ -74,16 +74,14 @@ def width : Nat := if form.splits then 4 else 8
 /-- What a lane adds to its digit. If both halves of a block get the first constant, the block gets `2^128 + prime`. -/
 def pad : Int := if form.splits then 5 * (2 ^ 64 - 1) else 2 ^ 128
 
-/-- One lane of element `index` of a buffer. Whole blocks are in the order that interleaving two vectors gives. -/
-def element (index lane : Nat) : Element where
+/-- One lane of the state. Whole blocks are in the order that interleaving two vectors gives. -/
+def element (lane : Nat) : Element where
   limbs := limbs form.radix
-  first := index * (limbs form.radix).length * form.lanes +
-    if form.splits then lane else 2 * lane % form.lanes + 2 * lane / form.lanes
+  first := if form.splits then lane else 2 * lane % form.lanes + 2 * lane / form.lanes
   stride := form.lanes
 
-/-- Element `index` of a buffer stands for these numbers, one in each lane. -/
-def Holds (index : Nat) (cells : List Int) (values : Nat → Int) : Prop :=
-  ∀ lane < form.lanes, (form.element index lane).Holds cells (values lane)
+/-- The state stands for these numbers, one in each lane. -/
+def Holds (cells : List Int) (values : Nat → Int) : Prop := ∀ lane < form.lanes, (form.element lane).Holds cells (values lane)
 
 /-- What the lanes have gathered of the blocks at place `i` of each step. -/
 def gathered (values : Nat → Int) (i : Nat) : Int :=
@@ -92,21 +90,18 @@ def gathered (values : Nat → Int) (i : Nat) : Int :=
 /-- The accumulator that the lanes stand for. -/
 def total (r : Int) (values : Nat → Int) : Int := horner r 0 (form.gathered values) form.blocks
 
-/-- The powers of `R`. Split blocks need more: all that `pad` adds in `powers` steps, and `2^32` times the lower powers. -/
-def table (r : Int) : List Int :=
-  let power (j : Nat) := r ^ (form.blocks * j)
-  (List.range' 1 form.powers).map power ++
-    if form.splits then
-      form.pad * ((List.range form.powers).map power).sum :: (List.range' 1 (form.powers - 1)).map (2 ^ 32 * power ·)
-    else []
+/-- Where the table has `R ^ (j + 1)`. -/
+def power (j : Nat) : Element := { limbs := limbs form.radix, first := j, stride := form.powers }
 
-def IsTable (cells : List Int) (r : Int) : Prop := ∀ entry ∈ (form.table r).zipIdx, form.Holds entry.2 cells fun _ => entry.1
+/-- Where the table of split blocks has all that `pad` adds to a lane in `powers` steps. -/
+def pads : Element := { limbs := limbs form.radix, first := (limbs form.radix).length * form.powers }
 
-def buffer (name : String) (elements : Nat) : Buffer :=
-  { name, width := 8, count := elements * (limbs form.radix).length * form.lanes }
+def IsTable (cells : List Int) (r : Int) : Prop :=
+  (∀ j < form.powers, (form.power j).Holds cells (r ^ (form.blocks * (j + 1)))) ∧
+    (form.splits → form.pads.Holds cells (form.pad * ((List.range form.powers).map fun j => r ^ (form.blocks * j)).sum))
 
-def lanesBuffer : Buffer := form.buffer "lanes" 1
-def tableBuffer : Buffer := form.buffer "table" (form.table 0).length
+def lanesBuffer : Buffer := { name := "lanes", width := 8, count := (limbs form.radix).length * form.lanes }
+def tableBuffer : Buffer := { name := "table", width := 8, count := (limbs form.radix).length * (form.powers + form.splits.toNat) }
 def stepBuffer (name : String) : Buffer := { name, width := form.width, count := 2 * form.lanes, asBytes := true }
 
 def iteration : Iteration where
@@ -116,7 +111,7 @@ def iteration : Iteration where
   block := form.stepBuffer "data"
   key := some form.tableBuffer
   isKey := form.IsTable
-  isState := form.Holds 0
+  isState := form.Holds
   next r values blocks lane := values lane * r ^ form.blocks + (digit form.width (blocks.headD []) lane + form.pad)
 
 end Form
@@ -141,11 +136,11 @@ def Task.job : Task → Job
   | .enter form => .once [(form.lanesBuffer, .output), (stateBuffer, .input), (form.stepBuffer "block", .input)]
     (fun x => ∃ a, accumulator.Holds (x 1) a)
     fun x y => ∀ a, accumulator.Holds (x 1) a →
-      form.Holds 0 (y 0) fun lane => (if lane = 0 then a else 0) + (digit form.width (x 2) lane + form.pad)
+      form.Holds (y 0) fun lane => (if lane = 0 then a else 0) + (digit form.width (x 2) lane + form.pad)
   | .update form => .blocks form.iteration
   | .leave form => .once [(stateBuffer, .output), (form.lanesBuffer, .input), (keyBuffer, .input)]
-    (fun x => ∃ r values, multiplier.Holds (x 2) r ∧ form.Holds 0 (x 1) values)
-    fun x y => ∀ r values, multiplier.Holds (x 2) r → form.Holds 0 (x 1) values →
+    (fun x => ∃ r values, multiplier.Holds (x 2) r ∧ form.Holds (x 1) values)
+    fun x y => ∀ r values, multiplier.Holds (x 2) r → form.Holds (x 1) values →
       accumulator.Holds (y 0) (form.total r values)
 
 def Task.summary : Task → String
