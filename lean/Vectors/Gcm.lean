@@ -16,17 +16,21 @@ private def under256 := unhex "
   522dc1f099567d07f47f37a32a84427d 643a8cdcbfe5c0c97598a2bd2555d1aa 8cb08e48590dbb3da7b08b1056828838 c5f61e6393ba7a0abcc9f662898015ad"
 
 #guard encrypt (zeros 16) (zeros 12) [] [] = ([], unhex "58e2fccefa7e3061367f1d57a4e7455a")
-#guard encrypt (zeros 16) (zeros 12) [] (zeros 16) = (unhex "0388dace60b6a392f328c2b971b2fe78", unhex "ab6e47d42cec13bdf53a67b21257bddf")
+#guard encrypt (zeros 16) (zeros 12) [] (zeros 16) =
+  (unhex "0388dace60b6a392f328c2b971b2fe78", unhex "ab6e47d42cec13bdf53a67b21257bddf")
 #guard encrypt key nonce [] plaintext = (under128, unhex "4d5c2af327cd64a62cf35abd2ba6fab4")
 #guard encrypt key nonce associated (plaintext.take 60) = (under128.take 60, unhex "5bc94fbc3221a5db94fae95ae7121a47")
 
 #guard encrypt (zeros 32) (zeros 12) [] [] = ([], unhex "530f8afbc74536b9a963b4f1c4cb738b")
-#guard encrypt (zeros 32) (zeros 12) [] (zeros 16) = (unhex "cea7403d4d606b6e074ec5d3baf39d18", unhex "d0d1c8a799996bf0265b98b5d48ab919")
+#guard encrypt (zeros 32) (zeros 12) [] (zeros 16) =
+  (unhex "cea7403d4d606b6e074ec5d3baf39d18", unhex "d0d1c8a799996bf0265b98b5d48ab919")
 #guard encrypt (key ++ key) nonce [] plaintext = (under256, unhex "b094dac5d93471bdec1a502270e3cc6c")
 #guard encrypt (key ++ key) nonce associated (plaintext.take 60) = (under256.take 60, unhex "76fc6ece0f4e1768cddf8853bb2d551b")
 
-#guard decrypt (zeros 16) (zeros 12) [] (unhex "0388dace60b6a392f328c2b971b2fe78") (unhex "ab6e47d42cec13bdf53a67b21257bddf") = some (zeros 16)
-#guard decrypt (zeros 16) (zeros 12) [] (unhex "0388dace60b6a392f328c2b971b2fe78") (unhex "ab6e47d42cec13bdf53a67b21257bdde") = none
+#guard decrypt (zeros 16) (zeros 12) [] (unhex "0388dace60b6a392f328c2b971b2fe78")
+  (unhex "ab6e47d42cec13bdf53a67b21257bddf") = some (zeros 16)
+#guard decrypt (zeros 16) (zeros 12) [] (unhex "0388dace60b6a392f328c2b971b2fe78")
+  (unhex "ab6e47d42cec13bdf53a67b21257bdde") = none
 
 -- The kernels' contracts take test case 3 to the hash of its ciphertext.
 #guard [(true, plaintext), (false, under128)].all fun (seals, data) =>
@@ -35,8 +39,10 @@ private def under256 := unhex "
   after = (nonce ++ [0, 0, 0, 6], Ghash.hash (hashKey key) under128)
 
 /-- What `expand` writes, followed by what `prepare` writes, meets the precondition. -/
-example (task : Task) (roundKeys : List Int) (key : Bytes) (h : Ghash.Block) (n : Nat) (expanded : task.cipher.isKey roundKeys key)
-    (sized : roundKeys.length = task.cipher.cells) : (task.job.contract n).pre fun _ => roundKeys ++ cellsOf (task.table.words h) :=
+example (task : Task) (roundKeys : List Int) (key : Bytes) (h : Ghash.Block) (n : Nat)
+    (expanded : task.cipher.isKey roundKeys key)
+    (sized : roundKeys.length = task.cipher.cells) :
+      (task.job.contract n).pre fun _ => roundKeys ++ cellsOf (task.table.words h) :=
   ⟨⟨(key, h), by rwa [List.take_left' sized], List.drop_left' sized⟩, (_, _), rfl, rfl⟩
 
 end Limbsmith.Crypto.Gcm

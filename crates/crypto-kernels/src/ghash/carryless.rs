@@ -30,10 +30,8 @@ impl Width {
 
     /// The sizes of the kernels without a loop.
     pub fn small_sizes(self) -> Vec<usize> {
-        let mut sizes = vec![self.powers, self.powers / 4, 4, 1];
-        sizes.sort_by(|a, b| b.cmp(a));
-        sizes.dedup();
-        sizes
+        let quarter = Some(self.powers / 4).filter(|&blocks| blocks > 4);
+        [self.powers].into_iter().chain(quarter).chain([4, 1]).collect()
     }
 
     /// The widest vector that some blocks fill.
@@ -125,18 +123,16 @@ impl<'a> Field<'a> {
     }
 
     /// The hash after some more blocks, of which there are a power of two, and no more than the table has powers.
-    ///
-    /// The first blocks come last, as only they wait for the hash so far.
     pub fn absorb(&self, hash: Value, data: Address, blocks: usize) -> Value {
         let (b, ty) = (self.b, self.width.vector(blocks));
-        let starts: Vec<_> = (0..blocks).step_by(ty.bytes() / BLOCK).rev().collect();
+        let starts: Vec<_> = (0..blocks).step_by(ty.bytes() / BLOCK).collect();
         let mut sums = [Total::default(), Total::default(), Total::default()];
         for pair in starts.chunks(2) {
             let mut vectors = Vec::new();
             for &start in pair {
                 let x = self.load(ty, data + BLOCK * start);
                 let x = if start == 0 { b.xor(x, b.resize(ty, hash)) } else { x };
-                let power = self.operand(ty, self.power(blocks - start));
+                let power = b.load(ty, self.power(blocks - start));
                 sums[0].add(b, b.clmul(x, power, LOW));
                 sums[2].add(b, b.clmul(x, power, HIGH));
                 vectors.push(x);
@@ -165,11 +161,6 @@ impl<'a> Field<'a> {
         // Adds `x` over `x^64`.
         let step = |sum, x| b.xor3(sum, self.swap(x), b.clmul(x, modulus, LOW));
         step(high, step(b.xor3(middle, low, high), low))
-    }
-
-    /// A vector that two instructions read. SSE can take no operand from memory that may be unaligned.
-    fn operand(&self, ty: Type, at: Address) -> Value {
-        if self.width.target == Target::Avx2 { self.b.memory(ty, at) } else { self.b.load(ty, at) }
     }
 
     /// Where power `k` is. The lower powers follow it.

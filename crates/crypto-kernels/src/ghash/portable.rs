@@ -4,7 +4,7 @@
 //! counts the terms of one coefficient, so its lowest bit is that of the carry-less product. A digit can count only to 15.
 //! So the pieces of the key leave out its top four bits, which are a fifth piece, and a product by those never carries.
 
-use limbsmith_blocks::{Access, Address, Builder, ByteOrder, Index, Target, Type, Value};
+use limbsmith_blocks::{Access, Address, Buffer, Builder, ByteOrder, Index, Target, Type, Value};
 use limbsmith_ir::crypto::Code;
 
 use super::{BLOCK, MODULUS_BITS};
@@ -19,6 +19,9 @@ const TOP_BITS: u64 = 0xf << 60;
 /// The table has the whole words, and then each of their five pieces.
 const SECTION_WORDS: usize = 4 * POWERS;
 const TABLE_WORDS: usize = 6 * SECTION_WORDS;
+
+/// What [`cut`] makes of a block.
+const PIECES_BYTES: usize = 3 * 4 * WORD;
 
 /// Where power `k` has its low half, its high half and their xor, within a section.
 fn offsets(k: usize) -> [usize; 3] {
@@ -39,6 +42,7 @@ pub fn prepare() -> Code {
     let b = &builder;
     let table = b.words("table", 64, TABLE_WORDS, Access::Out);
     let h = b.bytes("h", BLOCK, Access::In);
+    let pieces = b.local("pieces", PIECES_BYTES);
     let store = |power: Address, [low, high]: [Value; 2]| {
         let both = b.xor(low, high);
         let [low_at, high_at, both_at] = offsets(POWERS);
@@ -63,10 +67,8 @@ pub fn prepare() -> Code {
 
     b.repeat(POWERS - 1, first, |i, [low, high]| {
         b.comment("The next power");
-        let parts = [low, high, b.xor(low, high)];
-        let products =
-            [0, 1, 2].map(|part| gather(b, multiply(b, &[], parts[part], table.at(offsets(1)[part]))));
-        let next = reduce(b, products);
+        cut(b, pieces.at(0), [low, high]);
+        let next = multiply(b, pieces, table, 1);
         let backwards = Index { offset: offsets(2)[0], strides: (i * BLOCK).strides.map(|stride| -stride) };
         store(table.at(backwards), next);
         next
@@ -80,29 +82,16 @@ pub fn update(blocks: usize) -> Code {
     let state = b.bytes("state", BLOCK, Access::InOut);
     let data = b.bytes("data", BLOCK * blocks, Access::In);
     let table = b.words("table", 64, TABLE_WORDS, Access::In);
-    let words = b.local("words", 3 * WORD * blocks);
+    let pieces = b.local("pieces", PIECES_BYTES * blocks);
 
-    b.comment("The halves of each block, and their xor. The hash so far joins the first block");
-    let hash = load(b, state.at(0));
-    for block in 0..blocks {
-        let halves = load(b, data.at(BLOCK * block));
-        let [low, high] = [0, 1].map(|i| if block == 0 { b.xor(halves[i], hash[i]) } else { halves[i] });
-        for (part, x) in [low, high, b.xor(low, high)].into_iter().enumerate() {
-            b.store(words.at(WORD * (3 * block + part)), x);
-        }
-    }
-    let products = [0, 1, 2].map(|part| {
-        b.comment(format!("The products of {}", ["the low halves", "the high halves", "the xors"][part]));
-        let zeros = if blocks > 1 { vec![b.splat(word(), 0); 10] } else { Vec::new() };
-        gather(
-            b,
-            b.repeat(blocks, zeros, |i, sums| {
-                let x = b.load(word(), words.at(i * (3 * WORD) + WORD * part));
-                multiply(b, &sums, x, table.at(i * BLOCK + offsets(blocks)[part]))
-            }),
-        )
+    b.comment("Cut the blocks into pieces. The hash so far joins the first");
+    let (hash, first) = (load(b, state.at(0)), load(b, data.at(0)));
+    cut(b, pieces.at(0), [0, 1].map(|i| b.xor(first[i], hash[i])));
+    b.repeat(blocks - 1, [], |i, []| {
+        cut(b, pieces.at(i * PIECES_BYTES + PIECES_BYTES), load(b, data.at(i * BLOCK + BLOCK)));
+        []
     });
-    let [low, high] = reduce(b, products);
+    let [low, high] = multiply(b, pieces, table, blocks);
     b.store_in(ByteOrder::Big, state.at(0), high);
     b.store_in(ByteOrder::Big, state.at(WORD), low);
     builder.compile()
@@ -113,30 +102,44 @@ fn load(b: &Builder, block: Address) -> [Value; 2] {
     [WORD, 0].map(|offset| b.load_in(ByteOrder::Big, word(), block + offset))
 }
 
-/// Adds the products of the pieces of `x` and of a word of the table to five sums of two words, or starts
-/// them. Sum `i` is right in every fourth bit from bit `i`, and the last in all.
-fn multiply(b: &Builder, sums: &[Value], x: Value, key: Address) -> Vec<Value> {
-    let mut sums: Vec<_> = (0..10).map(|i| sums.get(i).copied()).collect();
-    let key: Vec<_> = (0..5).map(|j| b.load(word(), piece(key, j))).collect();
-    for i in 0..4 {
-        let x = b.and(x, b.splat(word(), EVERY_FOURTH << i));
-        for (j, &key) in key.iter().enumerate() {
-            let (low, high) = b.mul_wide(x, key);
-            let place = if j < 4 { (i + j) % 4 } else { 4 };
-            for (sum, half) in sums[2 * place..].iter_mut().zip([low, high]) {
-                *sum = Some(sum.map_or(half, |sum| b.xor(sum, half)));
-            }
-        }
+/// Stores the pieces of a block's halves, and of their xor.
+fn cut(b: &Builder, to: Address, [low, high]: [Value; 2]) {
+    for (part, x) in [low, high, b.xor(low, high)].into_iter().enumerate() {
+        (0..4).for_each(|i| b.store(to + WORD * (4 * part + i), every_fourth(b, x, i)));
     }
-    sums.into_iter().flatten().collect()
 }
 
-/// The two words of the carry-less product that five sums hold.
-fn gather(b: &Builder, sums: Vec<Value>) -> [Value; 2] {
-    [0, 1].map(|half| {
-        let right = |i: usize| b.and(sums[2 * i + half], b.splat(word(), EVERY_FOURTH << i));
-        (0..4).fold(sums[8 + half], |sum, i| b.xor(sum, right(i)))
-    })
+fn every_fourth(b: &Builder, x: Value, first: usize) -> Value {
+    b.and(x, b.splat(word(), EVERY_FOURTH << first))
+}
+
+/// The sum of some blocks that are [`cut`], each times its power of the key.
+///
+/// Products that are right in the same bits are added up before the others are masked out. One such sum at a time keeps
+/// few words live.
+fn multiply(b: &Builder, pieces: Buffer, table: Buffer, blocks: usize) -> [Value; 2] {
+    let xor = |x: [Value; 2], y: [Value; 2]| [0, 1].map(|half| b.xor(x[half], y[half]));
+    // Piece `i` of each block times piece `partner(i)` of its power.
+    let sum = |part: usize, partner: &dyn Fn(usize) -> usize| {
+        let products = |block: Index| {
+            let key = table.at(block * BLOCK + offsets(blocks)[part]);
+            (0..4).map(move |i| {
+                let x = b.load(word(), pieces.at(block * PIECES_BYTES + WORD * (4 * part + i)));
+                b.mul_wide(x, b.load(word(), piece(key, partner(i)))).into()
+            })
+        };
+        if blocks == 1 {
+            return products(Index::default()).reduce(xor).expect("there are four");
+        }
+        b.repeat(blocks, [b.splat(word(), 0); 2], |block, sum| products(block).fold(sum, xor))
+    };
+    let products = [0, 1, 2].map(|part| {
+        b.comment(format!("The product of {}", ["the low halves", "the high halves", "the xors"][part]));
+        (0..4).fold(sum(part, &|_| 4), |total, first| {
+            xor(total, sum(part, &|i| (4 + first - i) % 4).map(|x| every_fourth(b, x, first)))
+        })
+    });
+    reduce(b, products)
 }
 
 /// From the products of the low halves, the high halves and the xors to the whole product over `x^128`.

@@ -9,7 +9,8 @@ def Task.check (task : Task) (n : Nat) (code : Code) (_ : Hints) : Except String
   match net.inputs, net.outputs with
   | [before, data, key], [after, out, _] =>
     Aes.checkCtr net task.cipher n (before.take 2) (key.take task.cipher.cells) data (after.take 2) out
-    task.table.checkHash net.gates (key.drop task.cipher.cells) (before.drop 2) (after.drop 2) (if task.seals then out else data) n
+    task.table.checkHash net.gates (key.drop task.cipher.cells) (before.drop 2) (after.drop 2)
+      (if task.seals then out else data) n
   | _, _ => .error "the parameters are not those of the task"
 
 end Limbsmith.Crypto.Gcm

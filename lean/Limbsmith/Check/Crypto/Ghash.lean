@@ -24,7 +24,8 @@ def messageSum : (blocks : List (List Monomial)) → Sum
 def Table.keyed (table : Table) (cells : List Monomial) : Keyed := ⟨cells.zip table.entries, table.masks.tail⟩
 
 /-- Checks that the first `n` blocks of `data` take the hash from `before` to `after`, if `cells` hold the table. -/
-def Table.checkHash (table : Table) (gates : Array Gate) (cells before after data : List Monomial) (n : Nat) : Except String Unit :=
+def Table.checkHash (table : Table) (gates : Array Gate) (cells before after data : List Monomial) (n : Nat) :
+    Except String Unit :=
   ((table.keyed cells).vanishes gates (blockSum 0 0 after ++ blockSum n 0 before ++ messageSum (pieces 2 n data))).mapError
     ("the hash is not GHASH: " ++ ·)
 

@@ -46,7 +46,8 @@ def lowHalf (gates : Array Gate) (n : Nat) (integer : Bool) (a b : Monomial) : O
     | _ => none
 
 /-- The high half of a product is the product less the low half, over `x^64`. -/
-def Keyed.highHalf (keyed : Keyed) (gates : Array Gate) (n : Nat) (integer : Bool) (a b : Monomial) (t : Term) : Option Sum := do
+def Keyed.highHalf (keyed : Keyed) (gates : Array Gate) (n : Nat) (integer : Bool) (a b : Monomial) (t : Term) :
+    Option Sum := do
   let low ← lowHalf gates n integer a b
   let (data, bits, multiplier) ← (keyed.multiplier b).map (a, ·) <|> (keyed.multiplier a).map (b, ·)
   guard (if integer then carriesNothing data.mask bits t.mask else t.mask = ones)

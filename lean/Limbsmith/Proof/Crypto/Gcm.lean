@@ -45,14 +45,17 @@ theorem Task.check_sound {task : Task} {n : Nat} {code : Code} {hints : Hints}
     simp only [cellsAt, cellsOf, List.map_take]
   have drop (words : List Monomial) (k : Nat) : cellsAt ω (words.drop k) = (cellsAt ω words).drop k := by
     simp only [cellsAt, cellsOf, List.map_drop]
-  intro (key, h) (counter, start) ⟨(isKey : task.cipher.isKey ((x 2).take _) key), (isTable : (x 2).drop _ = _)⟩ ⟨isCounter, isHash⟩
+  intro (key, h) (counter, start) ⟨(isKey : task.cipher.isKey ((x 2).take _) key), (isTable : (x 2).drop _ = _)⟩ ⟨isCounter,
+    isHash⟩
   obtain ⟨next, written⟩ := Aes.checkCtr_sound counted runs (key := key) (by rwa [take, ← x2])
   have hashed := Table.checkHash_sound runs.gates hashed (h := h) (by rwa [drop, ← x2])
   simp only [take, drop, apply_ite (cellsAt ω), ← x0, ← x1, ← y0, ← y1, isCounter, isHash] at next written hashed
   have blocks : pieces 2 n (y 1) = (List.range n).map (xored key counter (x 1)) := by
-    have := pieces_flatten (size := 2) (blocks := (List.range n).map (xored key counter (x 1))) (List.forall_mem_map.2 fun _ _ => by
+    have := pieces_flatten (size := 2) (blocks := (List.range n).map (xored key counter (x 1)))
+        (List.forall_mem_map.2 fun _ _ => by
       simp only [xored, Aes.xorBlock, cellsOf, littleEndianWords, pieces, List.length_map, List.length_range])
-    rwa [List.length_map, List.length_range, ← List.flatMap_def, ← show y 1 = (List.range n).flatMap (xored _ _ _) from written] at this
+    rwa [List.length_map, List.length_range, ← List.flatMap_def, ← show y 1 = (List.range n).flatMap (xored _ _ _) from
+      written] at this
   rw [apply_ite (pieces 2 n), blocks] at hashed
   simp only [stateAfter_eq]
   exact ⟨⟨next, hashed⟩, fun _ same => by cases same; exact written⟩

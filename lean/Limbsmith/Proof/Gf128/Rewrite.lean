@@ -10,7 +10,8 @@ def Sum.eval (h : Block) (ω : Nat → BitVec 64) (sum : Sum) : Gf128 := sumOver
 
 def Keyed.Holds (h : Block) (ω : Nat → BitVec 64) (keyed : Keyed) : Prop := ∀ pair ∈ keyed.known, pair.1.eval ω = pair.2.word h
 
-abbrev AllGates (ω : Nat → BitVec 64) (gates : Array Gate) : Prop := ∀ n (gate : Gate), gates[n]? = some gate → gate.Holds ω (ω n)
+abbrev AllGates (ω : Nat → BitVec 64) (gates : Array Gate) : Prop :=
+  ∀ n (gate : Gate), gates[n]? = some gate → gate.Holds ω (ω n)
 
 theorem Keyed.multiplier_sound {word : Monomial} {mask : UInt64} {multiplier : Multiplier} (holds : keyed.Holds h ω)
     (found : keyed.multiplier word = some (mask, multiplier)) :
@@ -72,7 +73,8 @@ theorem poly_and_halves (n : Nat) (mask : UInt64) : poly (n &&& mask.toNat + 2 ^
   rfl
 
 /-- The gate of one half of a product. -/
-def halfGate (integer high : Bool) (a b : Monomial) : Gate := if integer then .product high a b else .apply (.carryless high) a b
+def halfGate (integer high : Bool) (a b : Monomial) : Gate :=
+  if integer then .product high a b else .apply (.carryless high) a b
 
 theorem lowHalf_sound {n low : Nat} {integer : Bool} {a b : Monomial} (found : lowHalf gates n integer a b = some low) :
     gates[low]? = some (halfGate integer false a b) := by
@@ -91,7 +93,8 @@ theorem Keyed.highHalf_sound {n : Nat} {integer : Bool} {a b : Monomial} {t : Te
   simp only [highHalf, bind, Option.bind_eq_some_iff] at found
   obtain ⟨low, paired, ⟨data, mask, multiplier⟩, chosen, _, guarded, found⟩ := found
   cases found
-  obtain ⟨key, known, order⟩ : ∃ key, keyed.multiplier key = some (mask, multiplier) ∧ (data = a ∧ key = b ∨ data = b ∧ key = a) := by
+  obtain ⟨key, known, order⟩ : ∃ key, keyed.multiplier key = some (mask, multiplier) ∧
+      (data = a ∧ key = b ∨ data = b ∧ key = a) := by
     cases first : keyed.multiplier b with
     | some _ => rw [first] at chosen; cases chosen; exact ⟨b, first, .inl ⟨rfl, rfl⟩⟩
     | none =>
@@ -100,7 +103,8 @@ theorem Keyed.highHalf_sound {n : Nat} {integer : Bool} {a b : Monomial} {t : Te
       cases same
       exact ⟨a, second, .inr ⟨rfl, rfl⟩⟩
   obtain ⟨masked, value⟩ := multiplier_sound holds known
-  have exact : bits (ω low &&& t.mask.toBitVec) + xPow 64 * bits (ω n &&& t.mask.toBitVec) = bits (data.eval ω) * bits (key.eval ω) := by
+  have exact : bits (ω low &&& t.mask.toBitVec) + xPow 64 * bits (ω n &&& t.mask.toBitVec) =
+      bits (data.eval ω) * bits (key.eval ω) := by
     have high := all _ _ gate
     have low := all _ _ (lowHalf_sound paired)
     have guarded := (Option.ite_none_right_eq_some.1 guarded).1
@@ -146,7 +150,8 @@ def Pending.eval (h : Block) (ω : Nat → BitVec 64) (pending : Pending) : (lim
   | 0 => 0
   | n + 1 => eval h ω pending n + sumOver (Term.eval h (ω n)) (pending.getD n [])
 
-theorem Pending.eval_modify {pending : Pending} {gate : Nat} {f : List Term → List Term} {more : Gf128} (inside : gate < pending.size)
+theorem Pending.eval_modify {pending : Pending} {gate : Nat} {f : List Term → List Term} {more : Gf128}
+    (inside : gate < pending.size)
     (adds : ∀ terms, sumOver (Term.eval h (ω gate)) (f terms) = more + sumOver (Term.eval h (ω gate)) terms) (limit : Nat) :
     eval h ω (pending.modify gate f) limit = eval h ω pending limit + if gate < limit then more else 0 := by
   induction limit with
@@ -155,14 +160,16 @@ theorem Pending.eval_modify {pending : Pending} {gate : Nat} {f : List Term → 
     simp only [eval, ih, Array.getD_eq_getD_getElem?, Array.getElem?_modify]
     by_cases same : gate = n
     · subst same
-      simp only [Array.getElem?_eq_getElem inside, Option.map, Option.getD, adds, Nat.lt_irrefl, Nat.lt_add_one, if_true, if_false,
+      simp only [Array.getElem?_eq_getElem inside, Option.map, Option.getD, adds, Nat.lt_irrefl, Nat.lt_add_one, if_true,
+        if_false,
         Semiring.add_zero]
       ac_rfl
     · simp only [same, if_false, show gate < n + 1 ↔ gate < n by omega]
       ac_rfl
 
 theorem Pending.add_sound {limit : Nat} {pending after : Pending} {word : Monomial} {t : Term}
-    (found : pending.add limit (word, t) = some after) : after.eval h ω limit = pending.eval h ω limit + t.eval h (word.eval ω) := by
+    (found : pending.add limit (word, t) = some after) :
+      after.eval h ω limit = pending.eval h ω limit + t.eval h (word.eval ω) := by
   simp only [add] at found
   split at found
   next zero =>
@@ -177,7 +184,8 @@ theorem Pending.add_sound {limit : Nat} {pending after : Pending} {word : Monomi
     intro terms
     rw [Term.sum_keep, Term.sum_keep, ← Semiring.add_assoc]
     congr 1
-    simp only [Term.eval, Term.coefficient_shift, Term.coefficient_mask, Monomial.eval, single, List.foldr, Factor.eval, BitVec.and_assoc,
+    simp only [Term.eval, Term.coefficient_shift, Term.coefficient_mask, Monomial.eval, single, List.foldr, Factor.eval,
+      BitVec.and_assoc,
       bits_rotateRight_and, Semiring.left_distrib, Semiring.mul_assoc]
     simp only [Term.shift, toBitVec_maskLeft, toBitVec_maskRight, UInt64.toBitVec_and]
   cases found
@@ -192,7 +200,8 @@ theorem foldlM_adds {β σ : Type} {step : σ → β → Option σ} {value : σ 
     obtain ⟨_, first, others⟩ := Option.bind_eq_some_iff.1 found
     rw [ih others, adds _ _ _ first, sumOver, Semiring.add_assoc]
 
-theorem Pending.addAll_sound {limit : Nat} {pending after : Pending} {sum : Sum} (found : sum.foldlM (add limit) pending = some after) :
+theorem Pending.addAll_sound {limit : Nat} {pending after : Pending} {sum : Sum}
+    (found : sum.foldlM (add limit) pending = some after) :
     after.eval h ω limit = pending.eval h ω limit + sum.eval h ω :=
   foldlM_adds (step := add limit) (value := (Pending.eval h ω · limit)) (more := fun (word, t) => t.eval h (word.eval ω))
     (fun _ (_, _) _ added => add_sound added) found

@@ -47,7 +47,8 @@ theorem bits_shiftRight_and (w mask : BitVec 64) (k : Nat) : bits (w >>> k &&& m
 theorem bits_rotateRight_and (w mask : BitVec 64) (k : Nat) : bits (w.rotateRight k &&& mask) =
     xPow (-(k % 64 : Nat)) * bits (w &&& mask <<< (k % 64)) + xPow (64 - k % 64 : Nat) * bits (w &&& mask >>> (64 - k % 64)) := by
   have apart : w.rotateRight k = w >>> (k % 64) ^^^ w <<< (64 - k % 64) := BitVec.eq_of_getLsbD_eq fun i _ => by
-    simp only [BitVec.rotateRight_def, BitVec.getLsbD_or, BitVec.getLsbD_xor, BitVec.getLsbD_ushiftRight, BitVec.getLsbD_shiftLeft]
+    simp only [BitVec.rotateRight_def, BitVec.getLsbD_or, BitVec.getLsbD_xor, BitVec.getLsbD_ushiftRight,
+      BitVec.getLsbD_shiftLeft]
     by_cases low : i < 64 - k % 64
     · simp [low]
     · simp [BitVec.getLsbD_of_ge w (k % 64 + i) (by omega)]
@@ -76,7 +77,8 @@ theorem Scalar.eval_reduce (fuel : Nat) (s : Scalar) : (s.reduce fuel).eval = s.
     grind only
 
 theorem Scalar.eval_add (a b : Scalar) : (a.add b).eval = a.eval + b.eval := by
-  have aligned (s : Scalar) (e : Int) (lower : e ≤ s.exponent) : poly (s.bits <<< (s.exponent - e).toNat) * xPow e = s.eval := by
+  have aligned (s : Scalar) (e : Int) (lower : e ≤ s.exponent) :
+      poly (s.bits <<< (s.exponent - e).toNat) * xPow e = s.eval := by
     rw [poly_shiftLeft, CommSemiring.mul_comm _ (poly _), Semiring.mul_assoc, ← xPow_add, eval]
     congr 2
     omega
@@ -150,7 +152,8 @@ theorem sum_join (terms : List Term) : sumOver (eval h w) (t.join terms) = t.eva
       ac_rfl
 
 theorem sum_simplify (terms : List Term) : sumOver (eval h w) (simplify terms) = sumOver (eval h w) terms := by
-  have fold (add : Term → List Term → List Term) (adds : ∀ t terms, sumOver (eval h w) (add t terms) = t.eval h w + sumOver (eval h w) terms)
+  have fold (add : Term → List Term → List Term)
+    (adds : ∀ t terms, sumOver (eval h w) (add t terms) = t.eval h w + sumOver (eval h w) terms)
       (terms : List Term) : sumOver (eval h w) (terms.foldr add []) = sumOver (eval h w) terms := by
     induction terms <;> simp only [List.foldr, sumOver, *]
   rw [simplify, fold join (sum_join h w), fold insert (sum_insert h w)]
@@ -170,7 +173,8 @@ theorem toNat_halves (block : Block) : block.toNat = (Part.low.of block).toNat +
 theorem poly_halves (low high : BitVec 64) : poly (low.toNat + 2 ^ 64 * high.toNat) = bits low + xPow 64 * bits high := by
   rw [poly_join _ low.isLt, ← xPow_natCast]; rfl
 
-theorem bits_power (k : Nat) : bits (Part.low.of (power h k)) + xPow 64 * bits (Part.high.of (power h k)) = ofBlock h ^ k * xPow 128 := by
+theorem bits_power (k : Nat) :
+    bits (Part.low.of (power h k)) + xPow 64 * bits (Part.high.of (power h k)) = ofBlock h ^ k * xPow 128 := by
   rw [← poly_halves, ← toNat_halves, poly_toNat, ofBlock_power, x_eq, ← Semiring.mul_assoc, ← xPow_add, CommSemiring.mul_comm]
   rfl
 
@@ -193,7 +197,8 @@ theorem eval_ofConstant (value : UInt64) : (ofConstant value).eval h = bits valu
 theorem eval_ofPart (k : Nat) (part : Part) : (ofPart k part).eval h = bits (part.of (power h k)) := by
   have both : Part.both.of (power h k) = Part.low.of (power h k) ^^^ Part.high.of (power h k) := rfl
   cases part <;>
-    simp only [ofPart, eval, sumOver, Weight.eval_word, Weight.eval_power, Entry.word, toBitVec_ones, BitVec.and_allOnes, xPow_zero,
+    simp only [ofPart, eval, sumOver, Weight.eval_word, Weight.eval_power, Entry.word, toBitVec_ones, BitVec.and_allOnes,
+      xPow_zero,
       ← bits_power, both, bits_xor] <;> clear both <;> grind only
 
 theorem eval_ofEntry (others : List UInt64) (entry : Entry) : (ofEntry others entry).eval h = bits (entry.word h) := by

@@ -49,7 +49,8 @@ theorem poly_xor (a b : Nat) : poly (a ^^^ b) = poly a + poly b := by
     generalize poly (a / 2) = p, poly (b / 2) = q <;> clear ih ha hb zero <;> simp <;> grind only
 
 /-- Digits side by side. -/
-theorem poly_join {k low : Nat} (high : Nat) (small : low < 2 ^ k) : poly (low + 2 ^ k * high) = poly low + x ^ k * poly high := by
+theorem poly_join {k low : Nat} (high : Nat) (small : low < 2 ^ k) :
+    poly (low + 2 ^ k * high) = poly low + x ^ k * poly high := by
   induction k generalizing low with
   | zero => simp [show low = 0 by omega, Semiring.pow_zero, Semiring.one_mul, AddCommMonoid.zero_add]
   | succ k ih =>
@@ -109,7 +110,8 @@ theorem ofBlock_twoPow {i : Nat} (fits : i < 128) : ofBlock (.twoPow 128 i) = xP
     induction k with
     | zero => exact ofBlock_unit.trans (Semiring.pow_zero α).symm
     | succ k ih =>
-      rw [← shift_twoPow _ (by omega), ofBlock_shift, show 127 - (k + 1) + 1 = 127 - k by omega, ih (by omega), Semiring.pow_succ]
+      rw [← shift_twoPow _ (by omega), ofBlock_shift, show 127 - (k + 1) + 1 =
+        127 - k by omega, ih (by omega), Semiring.pow_succ]
   rw [← xPow_add, show -127 + (i : Int) = (0 : Nat) - (127 - i : Nat) by omega, xPow_sub, ← down _ (by omega),
     Semiring.pow_zero, Semiring.one_mul, Nat.sub_sub_self (by omega)]
 
@@ -139,7 +141,8 @@ theorem poly_toNat (b : Block) : poly b.toNat = xPow 127 * ofBlock b := by
   rw [ofBlock_eq, ← Semiring.mul_assoc, ← xPow_add, Int.add_right_neg, xPow_zero, Semiring.one_mul]
 
 theorem poly_inj {a b : Nat} (ha : a < 2 ^ 128) (hb : b < 2 ^ 128) (same : poly a = poly b) : a = b := by
-  have : ofBlock (.ofNat 128 a) = ofBlock (.ofNat 128 b) := by rw [ofBlock_ofNat, ofBlock_ofNat, Nat.mod_eq_of_lt ha, Nat.mod_eq_of_lt hb, same]
+  have : ofBlock (.ofNat 128 a) = ofBlock (.ofNat 128 b) := by
+    rw [ofBlock_ofNat, ofBlock_ofNat, Nat.mod_eq_of_lt ha, Nat.mod_eq_of_lt hb, same]
   simpa only [BitVec.toNat_ofNat, Nat.mod_eq_of_lt ha, Nat.mod_eq_of_lt hb] using congrArg (·.block.toNat) this
 
 theorem x_eq : x = xPow 1 := ((xPow_natCast 1).trans (Semiring.pow_one x)).symm

@@ -22,7 +22,8 @@ theorem ofParity_one : ofParity 1 = 1 := rfl
 theorem poly_parity (d : Nat) : poly (d % 2) = ofParity d := by
   rcases Nat.mod_two_eq_zero_or_one d with h | h <;> simp only [ofParity, h, poly_zero, poly_one] <;> rfl
 
-theorem poly_digit {d : Nat} (m : Nat) (small : d < 16) : poly (d + 16 * m) = poly d + x ^ 4 * poly m := poly_join (k := 4) m small
+theorem poly_digit {d : Nat} (m : Nat) (small : d < 16) : poly (d + 16 * m) = poly d + x ^ 4 * poly m :=
+  poly_join (k := 4) m small
 
 theorem and_hexOnes (n count : Nat) : n &&& hexOnes (count + 1) = n % 2 + 16 * (n / 16 &&& hexOnes count) := by
   have low := @Nat.and_mod_two_pow n (hexOnes (count + 1)) 4
@@ -76,7 +77,8 @@ theorem poly_and (h : Digits 15 count a p) : poly (a &&& hexOnes count) = p := b
   | zero => simp [h.1, h.2]
   | succ count ih =>
     obtain ⟨d, m, q, _, rest, rfl, rfl⟩ := h
-    rw [and_hexOnes, poly_digit _ (by omega), show (d + 16 * m) / 16 = m by omega, ih rest, show (d + 16 * m) % 2 = d % 2 by omega,
+    rw [and_hexOnes, poly_digit _ (by omega), show (d + 16 * m) / 16 = m by omega, ih rest, show (d + 16 * m) % 2 =
+      d % 2 by omega,
       poly_parity]
 
 theorem of_sparse (h : a &&& hexOnes count = a) : Digits 1 count a (poly a) := by

@@ -34,7 +34,8 @@ structure Table where
   sparse : Bool
 
 def Table.masks (table : Table) : List UInt64 :=
-  if table.sparse then [0x0111111111111111, 0x0222222222222222, 0x0444444444444444, 0x0888888888888888, 0xf000000000000000] else []
+  if table.sparse then [0x0111111111111111, 0x0222222222222222, 0x0444444444444444, 0x0888888888888888,
+    0xf000000000000000] else []
 
 /-- The powers from the highest down to the first, and then Karatsuba's word of each, twice. That again for each mask. -/
 def Table.entries (table : Table) : List Entry :=
