@@ -1,5 +1,5 @@
 #!/bin/sh
-# Installs whatever is missing of the tools for one purpose: build, test, dist or bench.
+# Installs whatever is missing of the tools for one purpose: build, test, cross, dist or bench.
 # System packages come from apt. Without it, or without the right to use it, this names them and fails.
 set -eu
 missing=
@@ -35,6 +35,17 @@ install_packages() {
     exit 1
 }
 
+# from_conda FOLDER ARGUMENT...: makes a folder of just these packages, unless an earlier run finished it.
+from_conda() {
+    folder=$1
+    shift
+    [ ! -e "$folder/installed" ] || return 0
+    echo "Installing from conda-forge into $folder" >&2
+    rm -rf "$folder"
+    micromamba create --yes --quiet --no-deps --override-channels --channel conda-forge --prefix "$folder" "$@" >&2
+    touch "$folder/installed"
+}
+
 case ${1:-} in
 build)
     want build-essential has_header stdint.h
@@ -42,7 +53,7 @@ build)
     command -v cargo >/dev/null || want 'curl ca-certificates' command -v curl
     ;;
 test)
-    for tool in gcc g++ clang nasm valgrind shellcheck git; do
+    for tool in gcc g++ clang nasm valgrind shellcheck git pkg-config; do
         want "$tool" command -v "$tool"
     done
     want golang-go command -v go
@@ -50,6 +61,11 @@ test)
     want lld command -v ld.lld
     want qemu-user command -v qemu-aarch64
     want python3-venv python3 -c 'import ensurepip'
+    want libssl-dev has_header openssl/kdf.h
+    ;;
+cross)
+    want libc6-dev-arm64-cross test -f /usr/aarch64-linux-gnu/lib/libc.so
+    want libgcc-12-dev-arm64-cross ls /usr/lib/gcc-cross/aarch64-linux-gnu/*/libgcc.a
     ;;
 dist)
     want python3 command -v python3
@@ -59,13 +75,21 @@ bench)
     want libssl-dev has_archive libcrypto.a
     ;;
 *)
-    echo "usage: $0 build|test|dist|bench" >&2
+    echo "usage: $0 build|test|cross|dist|bench" >&2
     exit 2
     ;;
 esac
 [ -z "$missing" ] || install_packages
 
-if ! command -v cargo >/dev/null; then
+# The oldest Rust that the crates support, with its library and OpenSSL for AArch64. It prints their folder.
+if [ "$1" = cross ]; then
+    rust=1.88.0
+    cross=${XDG_CACHE_HOME:-$HOME/.cache}/limbsmith/cross-$rust
+    from_conda "$cross/rust" "rust=$rust" "rust-std-x86_64-unknown-linux-gnu=$rust" \
+        "rust-std-aarch64-unknown-linux-gnu=$rust"
+    from_conda "$cross/aarch64" --platform linux-aarch64 'openssl=3'
+    echo "$cross"
+elif ! command -v cargo >/dev/null; then
     echo "Installing Rust with rustup" >&2
     installer=$(curl --proto '=https' --fail --silent --show-error https://sh.rustup.rs)
     echo "$installer" | sh -s -- -y --no-modify-path >&2

@@ -25,6 +25,16 @@ pub(crate) enum Feature {
     Neon,
 }
 
+/// The kinds of processor on which the widest path is not always the fastest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Design {
+    Zen1To3,
+    Zen4,
+    /// And later.
+    Zen5,
+    Other,
+}
+
 macro_rules! keep {
     ($($tokens:tt)*) => { $($tokens)* };
 }
@@ -37,8 +47,10 @@ macro_rules! discard {
 macro_rules! targets {
     ($inside:ident, $outside:ident: $condition:meta) => {
         #[cfg($condition)]
+        #[allow(unused_imports, reason = "each target uses only some")]
         pub(crate) use {discard as $outside, keep as $inside};
         #[cfg(not($condition))]
+        #[allow(unused_imports, reason = "each target uses only some")]
         pub(crate) use {discard as $inside, keep as $outside};
     };
 }
@@ -69,15 +81,15 @@ x86_64! {
     mod cpuid;
 
     /// Asks the processor, which is slow under a hypervisor: callers remember the answer.
-    pub(crate) fn detect() -> impl Fn(Feature) -> bool {
+    pub(crate) fn detect() -> (impl Fn(Feature) -> bool, Design) {
         let report = cpuid::Report::read();
-        move |feature| report.has(feature)
+        (move |feature| report.has(feature), report.design())
     }
 }
 
 unless_x86_64! {
     /// NEON code is compiled only for targets that promise it.
-    pub(crate) fn detect() -> impl Fn(Feature) -> bool {
-        |feature| feature == Feature::Neon
+    pub(crate) fn detect() -> (impl Fn(Feature) -> bool, Design) {
+        (|feature| feature == Feature::Neon, Design::Other)
     }
 }

@@ -1,7 +1,40 @@
 //! Hashes and ciphers on kernels that Limbsmith generates and proves.
+//!
+//! The caller names an algorithm, and the [`provider`] picks its code for this processor. Nothing here needs `std`
+//! or allocates. `docs/library.md` is the manual.
+//!
+//! # Labels
+//!
+//! Every public function has the label *tested*: its padding, buffering and dispatch are written by hand and
+//! compared with other libraries. The kernels and the loops over blocks under it are proved, as *machine* code on
+//! the x86-64 paths and as *source* on the others. `docs/library-labels.md` lists both.
+//!
+//! # Secrets
+//!
+//! Lengths, nonces, the choice of algorithm and whether a tag was right are public. All other bytes are secret.
+//! A value that holds secrets is wiped when it is dropped, and `Debug` does not show them. Copies that a move or a
+//! kernel leaves in registers or on the stack are not wiped.
 
 #![cfg_attr(not(test), no_std)]
-#![allow(dead_code, unused_imports, unused_macros)]
 
+pub mod aead;
+pub mod chacha20;
 mod cpu;
+mod error;
 mod generated;
+pub mod hash;
+pub mod hkdf;
+pub mod hmac;
+mod names;
+mod nonce;
+pub mod poly1305;
+pub mod provider;
+#[cfg(any(feature = "aead", feature = "digest"))]
+pub mod rustcrypto;
+mod secret;
+mod tag;
+
+pub use error::Error;
+pub use nonce::Nonce;
+pub use secret::verify;
+pub use tag::Tag;

@@ -2,7 +2,7 @@
 
 use core::arch::x86_64::{__cpuid_count, _xgetbv};
 
-use super::Feature;
+use super::{Design, Feature};
 
 /// In `ecx` of leaf 1: the operating system has enabled `xgetbv`.
 const OSXSAVE: u32 = 27;
@@ -14,6 +14,8 @@ const SAVES_ZMM: u64 = 0b1110_0110;
 /// The registers that name features. One that cannot be read is zero.
 #[derive(Clone, Copy)]
 pub(super) struct Report {
+    is_amd: bool,
+    leaf1_eax: u32,
     leaf1_ecx: u32,
     leaf7_ebx: u32,
     leaf7_ecx: u32,
@@ -29,15 +31,29 @@ impl Report {
         #[allow(unused_unsafe, reason = "newer compilers call it safe")]
         // SAFETY: every x86-64 processor has `cpuid`.
         let leaf = |number| unsafe { __cpuid_count(number, 0) };
-        let leaf1_ecx = leaf(1).ecx;
+        let (leaf0, leaf1) = (leaf(0), leaf(1));
         // A leaf above the highest gives the contents of another.
-        let leaf7 = (leaf(0).eax >= 7).then(|| leaf(7));
+        let leaf7 = (leaf0.eax >= 7).then(|| leaf(7));
         Self {
-            leaf1_ecx,
+            is_amd: [leaf0.ebx, leaf0.edx, leaf0.ecx].map(u32::to_le_bytes).as_flattened() == b"AuthenticAMD",
+ leaf1_eax: leaf1.eax,
+ leaf1_ecx: leaf1.ecx,
             leaf7_ebx: leaf7.map_or(0, |leaf| leaf.ebx),
             leaf7_ecx: leaf7.map_or(0, |leaf| leaf.ecx),
             // SAFETY: OSXSAVE says that the instruction is there and enabled.
-            xcr0: if bit(leaf1_ecx, OSXSAVE) { unsafe { _xgetbv(0) } } else { 0 },
+            xcr0: if bit(leaf1.ecx, OSXSAVE) { unsafe { _xgetbv(0) } } else { 0 },
+        }
+    }
+
+    pub(super) fn design(self) -> Design {
+        let family = ((self.leaf1_eax >> 8) & 0xf) + ((self.leaf1_eax >> 20) & 0xff);
+        match family {
+            _ if !self.is_amd => Design::Other,
+            0x1a.. => Design::Zen5,
+            // Zen 3 has this family too.
+            0x19 if self.has(Feature::Avx512F) => Design::Zen4,
+            0x17.. => Design::Zen1To3,
+            _ => Design::Other,
         }
     }
 
@@ -73,7 +89,23 @@ mod tests {
     use std::arch::is_x86_feature_detected as std_has;
 
     use super::Feature::*;
-    use super::{Feature, Report};
+    use super::{Design, Feature, Report};
+
+    const EVERYTHING: Report = Report { is_amd: true, leaf1_eax: 0, leaf1_ecx: !0, leaf7_ebx: !0, leaf7_ecx: !0, xcr0: !0 };
+
+    #[test]
+    fn designs_are_told_apart() {
+        for (is_amd, leaf1_eax, leaf7_ebx, expected) in [
+            (true, 0x0060_0f20, 0, Design::Other),
+            (true, 0x0083_0f10, 0, Design::Zen1To3),
+            (true, 0x00a0_0f11, 0, Design::Zen1To3),
+            (true, 0x00a1_0f11, !0, Design::Zen4),
+            (true, 0x00b0_0f21, !0, Design::Zen5),
+            (false, 0x00b0_0f21, !0, Design::Other),
+        ] {
+            assert_eq!(Report { is_amd, leaf1_eax, leaf7_ebx, ..EVERYTHING }.design(), expected);
+        }
+    }
 
     #[test]
     fn detection_agrees_with_the_standard_library() {
@@ -116,7 +148,7 @@ mod tests {
             (0xc7, true, false),
             (0xe7, true, true),
         ] {
-            let report = Report { leaf1_ecx: !0, leaf7_ebx: !0, leaf7_ecx: !0, xcr0 };
+            let report = Report { xcr0, ..EVERYTHING };
             assert_eq!(YMM.map(|feature| report.has(feature)), [ymm; 4], "{xcr0:#x}");
             assert_eq!(ZMM.map(|feature| report.has(feature)), [zmm; 5], "{xcr0:#x}");
             assert!([Sse41, Aes, Sha, Bmi2].iter().all(|&feature| report.has(feature)));

@@ -1,1 +1,0 @@
-//! The kernels. `crates/crypto-gen` writes this folder.

@@ -1,0 +1,11 @@
+//! The public interface, on every path that the processor has. `LIMBSMITH_FULL=1` adds the slow cases.
+
+mod ciphers;
+mod hashes;
+mod macs;
+mod openssl;
+mod provider;
+mod secrets;
+mod support;
+mod traits;
+mod vectors;
