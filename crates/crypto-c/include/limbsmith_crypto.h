@@ -1,0 +1,303 @@
+/* Hashes and ciphers on kernels that Limbsmith generates and proves. docs/library-c.md is the manual.
+ *
+ * Results:  a function that returns int returns 0 on success, and otherwise a LIMBSMITH_ERROR_ below.
+ *           It then writes no output, unless its comment says so.
+ * Null:     a pointer may be null if its length is 0. Any other null pointer gives LIMBSMITH_ERROR_ARGUMENT,
+ *           or aborts the process if the function returns void.
+ * Aliasing: out may equal msg. An overlap that a function cannot take gives LIMBSMITH_ERROR_ARGUMENT.
+ *           Nothing may overlap a context.
+ * Threads:  any thread may call any function. A context that is passed as const may be shared.
+ * Memory:   nothing is allocated, and no pointer is kept after a call.
+ * Public:   lengths, addresses, nonces, the algorithm, and whether a tag was right.
+ * Labels:   "tested" means compared with other libraries, and not proved: that is the padding, buffering and
+ *           dispatch of every function. The kernels and loops under them are proved, as machine code or as
+ *           source. docs/library-labels.md has the label of each path.
+ */
+#ifndef LIMBSMITH_CRYPTO_H
+#define LIMBSMITH_CRYPTO_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#if defined(__GNUC__)
+#define LIMBSMITH_MUST_USE __attribute__((warn_unused_result))
+#else
+#define LIMBSMITH_MUST_USE
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* ---- Errors ---- */
+
+enum {
+    LIMBSMITH_ERROR_UNAUTHENTIC = -1,  /* The tag does not belong to this message and key. */
+    LIMBSMITH_ERROR_LENGTH = -2,       /* A key, tag or output has a length that the algorithm does not take. */
+    LIMBSMITH_ERROR_TOO_LONG = -3,     /* The data would pass the standard's limit. */
+    LIMBSMITH_ERROR_UNKNOWN = -4,      /* There is no such algorithm, primitive or path. */
+    LIMBSMITH_ERROR_UNSUPPORTED = -5,  /* The processor lacks the path, or the algorithm the mode. */
+    LIMBSMITH_ERROR_ARGUMENT = -6,     /* A null pointer, an overlap, or a context that is not ready. */
+    LIMBSMITH_ERROR_INTERNAL = -7      /* A bug in the library. Outputs and contexts must not be used. */
+};
+
+/* Describes a result. The text is never null, and lasts for ever.
+ * Label: tested. */
+const char *limbsmith_error_text(int result);
+
+/* ---- Secrets ---- */
+
+/* Writes zeros that the compiler does not remove. Use it on keys, and on contexts that are not finished.
+ * Label: tested. */
+void limbsmith_wipe(void *secret, size_t len);
+
+/* Compares in constant time. Returns 0 if the bytes are equal, and otherwise LIMBSMITH_ERROR_UNAUTHENTIC.
+ * Label: tested. */
+LIMBSMITH_MUST_USE int limbsmith_verify(const uint8_t *a, const uint8_t *b, size_t len);
+
+/* ---- Contexts ----
+ *
+ * An _init function makes one ready. A _finish function that succeeds wipes it, as does an _init that fails.
+ * Assignment copies a context of a hash or of HMAC. The others must not be copied or moved. */
+
+typedef struct { uint64_t opaque[64]; } limbsmith_hash_ctx;
+typedef struct { uint64_t opaque[128]; } limbsmith_hmac_ctx;
+typedef struct { uint64_t opaque[32]; } limbsmith_chacha20_ctx;
+typedef struct { uint64_t opaque[32]; } limbsmith_poly1305_ctx;
+typedef struct { uint64_t opaque[384]; } limbsmith_aead_ctx;
+
+/* ---- Hashes: FIPS 180-4 and RFC 7693 ---- */
+
+enum {
+    LIMBSMITH_SHA224 = 1,
+    LIMBSMITH_SHA256 = 2,
+    LIMBSMITH_SHA384 = 3,
+    LIMBSMITH_SHA512 = 4,
+    LIMBSMITH_BLAKE2B = 5,
+    LIMBSMITH_BLAKE2S = 6
+};
+
+/* Label: tested, on the proved kernels of SHA-256. */
+void limbsmith_sha224(uint8_t out[28], const uint8_t *msg, size_t len);
+
+/* Label: tested, on the proved kernels of SHA-256. */
+void limbsmith_sha256(uint8_t out[32], const uint8_t *msg, size_t len);
+
+/* Label: tested, on the proved kernels of SHA-512. */
+void limbsmith_sha384(uint8_t out[48], const uint8_t *msg, size_t len);
+
+/* Label: tested, on the proved kernels of SHA-512. */
+void limbsmith_sha512(uint8_t out[64], const uint8_t *msg, size_t len);
+
+/* out_len is 1 to 64. key_len is at most 64, and 0 for a plain hash.
+ * Label: tested, on the proved kernels of BLAKE2b. */
+int limbsmith_blake2b(uint8_t *out, size_t out_len, const uint8_t *msg, size_t len,
+                      const uint8_t *key, size_t key_len);
+
+/* out_len is 1 to 32. key_len is at most 32, and 0 for a plain hash.
+ * Label: tested, on the proved kernels of BLAKE2s. */
+int limbsmith_blake2s(uint8_t *out, size_t out_len, const uint8_t *msg, size_t len,
+                      const uint8_t *key, size_t key_len);
+
+/* Finds a hash by a name such as "sha256". Case, hyphens and underscores are ignored.
+ * Label: tested. */
+int limbsmith_hash_by_name(int *hash, const char *name);
+
+/* The length of a digest in bytes, or 0 if there is no such hash.
+ * Label: tested. */
+size_t limbsmith_hash_len(int hash);
+
+/* out_len must be the length of a digest.
+ * Label: tested, on the proved kernels of its hash. */
+int limbsmith_hash(uint8_t *out, size_t out_len, const uint8_t *msg, size_t len, int hash);
+
+/* Hashes count messages, of any lengths, side by side in the lanes of vectors.
+ * out gets the digests end to end, out_len bytes in all. It may overlap no input.
+ * Label: tested, on the proved kernels of its hash. */
+int limbsmith_hash_many(uint8_t *out, size_t out_len, const uint8_t *const *msgs, const size_t *lens,
+                        size_t count, int hash);
+
+/* Starts a message that comes in pieces.
+ * Label: tested. */
+int limbsmith_hash_init(limbsmith_hash_ctx *ctx, int hash);
+
+/* The same for BLAKE2, with a length of output and a key, which may be empty.
+ * Label: tested. */
+int limbsmith_hash_init_keyed(limbsmith_hash_ctx *ctx, size_t out_len, const uint8_t *key, size_t key_len,
+                              int hash);
+
+/* A message is shorter than 2^61 bytes for SHA-224 and SHA-256, and than 2^64 for the others.
+ * Label: tested, on the proved kernels of its hash. */
+int limbsmith_hash_update(limbsmith_hash_ctx *ctx, const uint8_t *msg, size_t len);
+
+/* out_len must be the length of the digest.
+ * Label: tested, on the proved kernels of its hash. */
+int limbsmith_hash_finish(limbsmith_hash_ctx *ctx, uint8_t *out, size_t out_len);
+
+/* As limbsmith_hash_many, with the context's key and length of output. What the context has been given goes
+ * before each message. The context stays as it is.
+ * Label: tested, on the proved kernels of its hash. */
+int limbsmith_hash_finish_many(const limbsmith_hash_ctx *ctx, uint8_t *out, size_t out_len,
+                               const uint8_t *const *msgs, const size_t *lens, size_t count);
+
+/* ---- HMAC: RFC 2104. A key has any length, and a tag that of a digest. ---- */
+
+/* Label: tested, on the proved kernels of its hash. */
+int limbsmith_hmac(uint8_t *out, size_t out_len, const uint8_t *msg, size_t len,
+                   const uint8_t *key, size_t key_len, int hash);
+
+/* Label: tested, on the proved kernels of its hash. */
+LIMBSMITH_MUST_USE int limbsmith_hmac_verify(const uint8_t *tag, size_t tag_len, const uint8_t *msg, size_t len,
+                                             const uint8_t *key, size_t key_len, int hash);
+
+/* Label: tested, on the proved kernels of its hash. */
+int limbsmith_hmac_init(limbsmith_hmac_ctx *ctx, const uint8_t *key, size_t key_len, int hash);
+
+/* Label: tested, on the proved kernels of its hash. */
+int limbsmith_hmac_update(limbsmith_hmac_ctx *ctx, const uint8_t *msg, size_t len);
+
+/* Label: tested, on the proved kernels of its hash. */
+int limbsmith_hmac_finish(limbsmith_hmac_ctx *ctx, uint8_t *out, size_t out_len);
+
+/* ---- HKDF: RFC 5869 ---- */
+
+/* Extracts and then expands. out_len is at most 255 digests, and out may not overlap info.
+ * Label: tested, on the proved kernels of its hash. */
+int limbsmith_hkdf(uint8_t *out, size_t out_len, const uint8_t *secret, size_t secret_len,
+                   const uint8_t *salt, size_t salt_len, const uint8_t *info, size_t info_len, int hash);
+
+/* Gives the pseudorandom key. out_len must be the length of a digest.
+ * Label: tested, on the proved kernels of its hash. */
+int limbsmith_hkdf_extract(uint8_t *out, size_t out_len, const uint8_t *secret, size_t secret_len,
+                           const uint8_t *salt, size_t salt_len, int hash);
+
+/* key is pseudorandom, and no shorter than a digest. out is as for limbsmith_hkdf.
+ * Label: tested, on the proved kernels of its hash. */
+int limbsmith_hkdf_expand(uint8_t *out, size_t out_len, const uint8_t *key, size_t key_len,
+                          const uint8_t *info, size_t info_len, int hash);
+
+/* ---- ChaCha20: RFC 8439. It does not authenticate. ----
+ *
+ * counter numbers the first block of 64 bytes. It never wraps: that gives LIMBSMITH_ERROR_TOO_LONG. */
+
+/* Encrypts or decrypts len bytes.
+ * Label: tested, on the proved kernels of ChaCha20. */
+int limbsmith_chacha20(uint8_t *out, const uint8_t *msg, size_t len, uint32_t counter,
+                       const uint8_t nonce[12], const uint8_t key[32]);
+
+/* Label: tested. */
+int limbsmith_chacha20_init(limbsmith_chacha20_ctx *ctx, uint32_t counter,
+                            const uint8_t nonce[12], const uint8_t key[32]);
+
+/* Takes the next len bytes. Wipe the context after the last.
+ * Label: tested, on the proved kernels of ChaCha20. */
+int limbsmith_chacha20_update(limbsmith_chacha20_ctx *ctx, uint8_t *out, const uint8_t *msg, size_t len);
+
+/* ---- Poly1305: RFC 8439. A key is for one message only. ---- */
+
+/* Label: tested, on the proved kernels of Poly1305. */
+void limbsmith_poly1305(uint8_t out[16], const uint8_t *msg, size_t len, const uint8_t key[32]);
+
+/* Label: tested, on the proved kernels of Poly1305. */
+LIMBSMITH_MUST_USE int limbsmith_poly1305_verify(const uint8_t tag[16], const uint8_t *msg, size_t len,
+                                                 const uint8_t key[32]);
+
+/* Label: tested, on the proved kernels of Poly1305. */
+int limbsmith_poly1305_init(limbsmith_poly1305_ctx *ctx, const uint8_t key[32]);
+
+/* Label: tested, on the proved kernels of Poly1305. */
+int limbsmith_poly1305_update(limbsmith_poly1305_ctx *ctx, const uint8_t *msg, size_t len);
+
+/* Label: tested, on the proved kernels of Poly1305. */
+int limbsmith_poly1305_finish(limbsmith_poly1305_ctx *ctx, uint8_t out[16]);
+
+/* ---- Authenticated encryption: RFC 8439 and SP 800-38D ----
+ *
+ * A nonce must never be used for two messages under one key.
+ * A _seal function writes len + 16 bytes: the ciphertext, and then the tag.
+ * An _open function takes those, with len counting the tag, and writes len - 16 bytes. If the tag is wrong or len
+ * is below 16, it returns LIMBSMITH_ERROR_UNAUTHENTIC. out is then zeros, or still the ciphertext if it is msg.
+ * Until the call returns, out may hold unverified plaintext, so no other thread may read it.
+ * out either equals msg or does not overlap it, and does not overlap ad.
+ * A message has at most 2^38 - 64 bytes for ChaCha20-Poly1305, and 2^36 - 32 for AES-GCM. */
+
+enum {
+    LIMBSMITH_CHACHA20POLY1305 = 101,
+    LIMBSMITH_AES128GCM = 102,
+    LIMBSMITH_AES256GCM = 103
+};
+
+/* Label: tested, on the proved kernels of ChaCha20 and Poly1305. */
+int limbsmith_chacha20poly1305_seal(uint8_t *out, const uint8_t *msg, size_t len,
+                                    const uint8_t *ad, size_t ad_len, const uint8_t nonce[12], const uint8_t key[32]);
+
+/* Label: tested, on the proved kernels of ChaCha20 and Poly1305. */
+LIMBSMITH_MUST_USE
+int limbsmith_chacha20poly1305_open(uint8_t *out, const uint8_t *msg, size_t len,
+                                    const uint8_t *ad, size_t ad_len, const uint8_t nonce[12], const uint8_t key[32]);
+
+/* Label: tested, on the proved kernels of AES-GCM. */
+int limbsmith_aes128gcm_seal(uint8_t *out, const uint8_t *msg, size_t len,
+                             const uint8_t *ad, size_t ad_len, const uint8_t nonce[12], const uint8_t key[16]);
+
+/* Label: tested, on the proved kernels of AES-GCM. */
+LIMBSMITH_MUST_USE
+int limbsmith_aes128gcm_open(uint8_t *out, const uint8_t *msg, size_t len,
+                             const uint8_t *ad, size_t ad_len, const uint8_t nonce[12], const uint8_t key[16]);
+
+/* Label: tested, on the proved kernels of AES-GCM. */
+int limbsmith_aes256gcm_seal(uint8_t *out, const uint8_t *msg, size_t len,
+                             const uint8_t *ad, size_t ad_len, const uint8_t nonce[12], const uint8_t key[32]);
+
+/* Label: tested, on the proved kernels of AES-GCM. */
+LIMBSMITH_MUST_USE
+int limbsmith_aes256gcm_open(uint8_t *out, const uint8_t *msg, size_t len,
+                             const uint8_t *ad, size_t ad_len, const uint8_t nonce[12], const uint8_t key[32]);
+
+/* Finds a cipher by a name such as "aes-128-gcm". Case, hyphens and underscores are ignored.
+ * Label: tested. */
+int limbsmith_aead_by_name(int *aead, const char *name);
+
+/* The length of a key in bytes, or 0 if there is no such cipher.
+ * Label: tested. */
+size_t limbsmith_aead_key_len(int aead);
+
+/* Prepares a key once for any number of messages. Wipe the context after the last.
+ * Label: tested, on the proved kernels of its cipher. */
+int limbsmith_aead_init(limbsmith_aead_ctx *ctx, const uint8_t *key, size_t key_len, int aead);
+
+/* Label: tested, on the proved kernels of its cipher. */
+int limbsmith_aead_seal(const limbsmith_aead_ctx *ctx, uint8_t *out, const uint8_t *msg, size_t len,
+                        const uint8_t *ad, size_t ad_len, const uint8_t nonce[12]);
+
+/* Label: tested, on the proved kernels of its cipher. */
+LIMBSMITH_MUST_USE
+int limbsmith_aead_open(const limbsmith_aead_ctx *ctx, uint8_t *out, const uint8_t *msg, size_t len,
+                        const uint8_t *ad, size_t ad_len, const uint8_t nonce[12]);
+
+/* ---- The provider ----
+ *
+ * A primitive, such as "sha256", has several paths, such as "sha_ni", which give the same results. Its first use
+ * picks the best that the processor and the operating system support. Names that are returned last for ever. */
+
+/* The name of a primitive, or null if index is past the last.
+ * Label: tested. */
+const char *limbsmith_primitive_at(size_t index);
+
+/* The name of the path that runs, or null if there is no such primitive.
+ * Label: tested. */
+const char *limbsmith_path(const char *primitive);
+
+/* The name of a path in this build, or null if index is past the last. The processor may lack it.
+ * Label: tested. */
+const char *limbsmith_path_at(const char *primitive, size_t index);
+
+/* Makes the whole process take a path, for tests and benchmarks. Contexts that are ready stay valid.
+ * Label: tested. */
+int limbsmith_path_force(const char *primitive, const char *path);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,19 @@
+//! The C interface of `limbsmith-crypto`. `include/limbsmith_crypto.h` documents each function.
+//!
+//! Every function is unsafe in one way: its pointers must be as the header says. An input is read into a value, or
+//! shown not to overlap an output, before a reference to that output is made.
+
+#![allow(unsafe_op_in_unsafe_fn, reason = "each body rests on the one condition above")]
+
+mod aead;
+mod buffers;
+mod chacha20;
+mod context;
+mod hash;
+mod hkdf;
+mod hmac;
+mod names;
+mod poly1305;
+mod provider;
+mod secret;
+mod status;

@@ -1,0 +1,87 @@
+//! Turns errors and panics into the header's results.
+
+use std::ffi::{c_char, c_int};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use library::Error;
+
+#[derive(Clone, Copy, Debug)]
+pub enum Failure {
+    Unauthentic = -1,
+    Length = -2,
+    TooLong = -3,
+    Unknown = -4,
+    Unsupported = -5,
+    Argument = -6,
+    Internal = -7,
+}
+
+pub type Result<T = ()> = std::result::Result<T, Failure>;
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        match error {
+            Error::Unauthentic => Self::Unauthentic,
+            Error::InvalidLength => Self::Length,
+            Error::TooLong => Self::TooLong,
+            Error::UnknownName => Self::Unknown,
+            Error::Unsupported => Self::Unsupported,
+            _ => Self::Internal,
+        }
+    }
+}
+
+pub fn require(condition: bool, otherwise: Failure) -> Result {
+    if condition { Ok(()) } else { Err(otherwise) }
+}
+
+/// Runs the body of a function that returns `int`.
+#[inline]
+pub fn status(body: impl FnOnce() -> Result) -> c_int {
+    match catch_unwind(AssertUnwindSafe(body)).unwrap_or(Err(Failure::Internal)) {
+        Ok(()) => 0,
+        Err(failure) => failure as c_int,
+    }
+}
+
+/// Runs the body of a function that has no way to report a failure. To return would pass off garbage as its output.
+#[inline]
+pub fn or_abort(body: impl FnOnce() -> Result) {
+    match status(body) {
+        0 => {}
+        result => abort(result),
+    }
+}
+
+#[cold]
+fn abort(result: c_int) -> ! {
+    eprintln!("limbsmith_crypto: {}", text(result).to_string_lossy());
+    std::process::abort()
+}
+
+fn text(result: c_int) -> &'static std::ffi::CStr {
+    let texts = [
+        (Failure::Unauthentic, c"the tag does not match"),
+        (Failure::Length, c"a key, tag or output has the wrong length"),
+        (Failure::TooLong, c"the data passes the algorithm's limit"),
+        (Failure::Unknown, c"there is no such algorithm, primitive or path"),
+        (Failure::Unsupported, c"the processor or the algorithm does not support this"),
+        (Failure::Argument, c"a pointer is null, buffers overlap, or a context is not ready"),
+        (Failure::Internal, c"the library has a bug"),
+    ];
+    match texts.iter().find(|&&(failure, _)| failure as c_int == result) {
+        Some((_, text)) => text,
+        None if result == 0 => c"success",
+        None => c"this is not a result of the library",
+    }
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn limbsmith_error_text(result: c_int) -> *const c_char {
+    text(result).as_ptr()
+}
+
+#[test]
+fn a_panic_becomes_a_result() {
+    assert_eq!(status(|| panic!("a bug")), Failure::Internal as c_int);
+}

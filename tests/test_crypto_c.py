@@ -1,0 +1,46 @@
+"""The library's C interface: its results, its refusals, and its header."""
+
+import ctypes
+import hashlib
+import random
+import signal
+
+import pytest
+
+from crypto_support import compile_c, library
+from label_table import HEADER, c_functions
+from support import STRICT, TESTS, attempt, run
+
+
+def test_every_function_against_openssl(tmp_path):
+    program = compile_c("c/crypto_interface.c", tmp_path, library("so"), "-lcrypto")
+    run(program)
+    aborted = attempt(program, "null", cwd=tmp_path)
+    assert aborted.returncode == -signal.SIGABRT
+    assert "a pointer is null" in aborted.stderr
+
+
+def test_the_header_declares_what_is_exported_and_tested():
+    declared = {name for name, _ in c_functions(HEADER.read_text())}
+    exported = run("nm", "--dynamic", "--defined-only", "--format=just-symbols", library("so"))
+    assert declared == set(exported.split())
+    calls = (TESTS / "c/crypto_interface.c").read_text()
+    assert [name for name in declared if name not in calls] == []
+
+
+@pytest.mark.parametrize(
+    "compiler", [("clang", "-xc", "-std=c99"), ("g++", "-xc++", "-std=c++11")], ids=" ".join
+)
+def test_the_header_stands_alone(compiler):
+    run(*compiler, *STRICT, "-fsyntax-only", HEADER)
+
+
+@pytest.mark.parametrize(("name", "most"), [("blake2b", 64), ("blake2s", 32)])
+def test_blake2_with_every_length_of_key_and_output(name, most):
+    function, rng = getattr(ctypes.CDLL(library("so")), f"limbsmith_{name}"), random.Random(most)
+    function.argtypes = [ctypes.c_char_p, ctypes.c_size_t] * 3
+    for key in map(rng.randbytes, range(most + 1)):
+        for size in range(1, most + 1):
+            out, message = ctypes.create_string_buffer(size), rng.randbytes(rng.randrange(300))
+            assert function(out, size, message, len(message), key, len(key)) == 0
+            assert out.raw == getattr(hashlib, name)(message, key=key, digest_size=size).digest()
