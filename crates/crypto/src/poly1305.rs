@@ -54,8 +54,8 @@ macro_rules! path {
 
 pub(crate) static POLY1305: Choice<Kernels> = choice!(
     path!(poly1305),
-    x86_64: [(ifma, x86_64, 512), (avx512, x86_64, 512), (avx2, x86_64, 768), x86_64, (sse, x86_64, 1024)],
-    neon: [(neon, portable, 1024)],
+    x86_64: [(ifma, x86_64, 768), (avx512, x86_64, 1024), (avx2, x86_64, 1024), (sse, x86_64, 4096), x86_64],
+    neon: [(neon, portable, 2048)],
     otherwise: portable
 );
 
