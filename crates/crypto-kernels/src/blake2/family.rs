@@ -1,5 +1,7 @@
 //! The functions and constants of RFC 7693, lane by lane.
 
+use dashu_int::UBig;
+use dashu_int::ops::SquareRoot;
 use limbsmith_blocks::{Builder, Value};
 
 /// What goes with one size of word.
@@ -31,7 +33,7 @@ const SIGMA: [[usize; 16]; 10] = [
 impl Family {
     /// The first bits of the fractions of the square roots of the first primes.
     pub fn iv(self) -> [u64; 8] {
-        let root = |prime: u8| dashu_int::ops::SquareRoot::sqrt(&(dashu_int::UBig::from(prime) << 128));
+        let root = |prime: u8| (UBig::from(prime) << 128).sqrt();
         [2, 3, 5, 7, 11, 13, 17, 19].map(|prime| (root(prime) & u64::MAX) >> (64 - self.bits))
     }
 

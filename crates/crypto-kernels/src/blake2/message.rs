@@ -12,13 +12,21 @@ pub struct Message {
     start: Address,
     /// The whole block, where one instruction can look words up in it.
     halves: Option<[Value; 2]>,
+    /// For each set of columns, ones in their lanes, where ternary logic takes the place of blends.
+    masks: Vec<Value>,
 }
 
 impl Message {
     pub fn new(b: &Builder, ty: Type, columns: usize, start: Address) -> Self {
         let half = |i: usize| b.hold(b.load(Type::new(32, 8), start + 32 * i));
-        let halves = (b.target() == Target::Avx512 && ty.bits() == 32).then(|| [0, 1].map(half));
-        Self { ty, columns, start, halves }
+        let is_avx512 = b.target() == Target::Avx512;
+        let halves = (is_avx512 && ty.bits() == 32).then(|| [0, 1].map(half));
+        let mask = |set: u32| {
+            let lane = |column: u32| if set >> column & 1 == 1 { u64::MAX } else { 0 };
+            b.hold(b.constant(ty, &[0, 1, 2, 3].map(lane)))
+        };
+        let masks = if is_avx512 && halves.is_none() { (0..16).map(mask).collect() } else { Vec::new() };
+        Self { ty, columns, start, halves, masks }
     }
 
     /// Takes the numbers of the words in two rows. The result gives a register, by its row and its place in the row.
@@ -59,8 +67,11 @@ impl Message {
                 Some(start) => b.load(self.ty, self.word(start)),
                 None => b.load_splat(self.ty, self.word(numbers[run[0]])),
             };
-            let mask = run.iter().map(|column| 1 << (column * width)).sum();
-            row = Some(row.map_or(words, |row| b.blend(row, words, mask)));
+            let mask: u32 = run.iter().map(|column| 1 << (column * width)).sum();
+            row = Some(row.map_or(words, |row| match self.masks.get(mask as usize) {
+                Some(&ones) => b.choose(ones, words, row),
+                None => b.blend(row, words, mask),
+            }));
         }
         row.expect("a row has columns")
     }

@@ -2,6 +2,9 @@
 //!
 //! `family` has the mixing function, for any size of word and any number of lanes. `words` runs it on one stream in
 //! each lane, and `rows` on the four columns of one stream.
+//!
+//! The rounds differ in their words of the message, so they are written out. A kernel of four blocks would double the
+//! code to gain 2 to 4%, so each takes one.
 
 mod family;
 mod message;
@@ -16,17 +19,18 @@ use crate::Path;
 use crate::streams::Shape;
 
 pub fn paths() -> Vec<Path> {
-    let mut paths = vec![word_path(BLAKE2B, "blake2b", Portable), word_path(BLAKE2S, "blake2s", Portable)];
+    let mut paths = Vec::new();
     for (family, algorithm) in [(BLAKE2B, "blake2b"), (BLAKE2S, "blake2s")] {
-        let write =
-            move |b: &_, parameters: &_| words::compress(b, family, Type::scalar(family.bits), parameters);
+        paths.push(word_path(family, algorithm, Portable));
+        // For processors whose vector operations take two cycles. `Sse` is the target that assumes no BMI.
+        let scalar = Type::scalar(family.bits);
+        let write = move |b: &_, parameters: &_| words::compress(b, family, scalar, parameters);
         paths.push(shape(family, 1).path(algorithm, "x86_64", Sse, &[1], write));
+        paths.extend([Sse, Avx2, Avx512].map(|target| row_path(family, algorithm, target)));
     }
-    paths.extend([Sse, Avx2, Avx512].map(|target| row_path(BLAKE2B, "blake2b", target)));
-    paths.extend([Sse, Avx2, Avx512].map(|target| row_path(BLAKE2S, "blake2s", target)));
-    // Two lanes that cannot rotate are no faster than scalars that can.
-    paths.extend([Avx2, Avx512].map(|target| word_path(BLAKE2B, "blake2b_many", target)));
     paths.extend([Sse, Avx2, Avx512, Neon].map(|target| word_path(BLAKE2S, "blake2s_many", target)));
+    // Two lanes would gain too little for the size of their code.
+    paths.extend([Avx2, Avx512].map(|target| word_path(BLAKE2B, "blake2b_many", target)));
     paths
 }
 

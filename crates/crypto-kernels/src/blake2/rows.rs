@@ -6,7 +6,7 @@
 //! For SSE a row takes two registers. That is also the fastest on Zen 2 and 3, where a move between the halves of a
 //! wider register takes over five cycles, too long to hide.
 
-use limbsmith_blocks::{Builder, Target, Type, Value};
+use limbsmith_blocks::{Address, Builder, Target, Type, Value};
 
 use super::family::{Family, Lanes, Plain, half_mix, message_index};
 use super::message::Message;
@@ -46,13 +46,7 @@ pub fn compress(b: &Builder, family: Family, parameters: &Parameters) {
 
     b.comment("The two rows of h, and the counter with the flags");
     let mut state = Vec::from_iter((0..3 * parts).map(|i| match is_doubled {
-        true => {
-            let picks = [0, 0, 1, 1, 6, 6, 7, 7].map(|pick| pick % ty.lanes());
-            b.permute(
-                b.load_block(ty, parameters.state.at(i / parts * 16)),
-                &picks[i % parts * 4..][..ty.lanes()],
-            )
-        }
+        true => doubled(b, ty, parameters.state.at(i / parts * 16), i % parts),
         false => parameters.word(b, ty, i),
     }));
     state[2 * parts] = b.add(state[2 * parts], constant(&[family.block_bytes(), 0, 0, 0], 0));
@@ -86,14 +80,23 @@ pub fn compress(b: &Builder, family: Family, parameters: &Parameters) {
         state[part] = b.xor3(state[part], first, third);
         state[parts + part] = b.xor3(state[parts + part], fourth, second);
     }
-    for (i, row) in state.chunks(parts).enumerate() {
-        if is_doubled {
-            let half = |i: usize| b.extract(Type::new(32, 4), row[i % parts], i / parts);
-            parameters.set_word(b, i, b.shuffle2(half(0), half(1), &[0, 2, 4, 6]));
-        } else {
-            row.iter().enumerate().for_each(|(part, &x)| parameters.set_word(b, i * parts + part, x));
-        }
+    if is_doubled {
+        state = state.chunks(parts).map(|row| packed(b, row)).collect();
     }
+    state.into_iter().enumerate().for_each(|(i, words)| parameters.set_word(b, i, words));
+}
+
+/// One register of a row of four 32-bit words in memory, with two copies of each word.
+fn doubled(b: &Builder, ty: Type, row: Address, part: usize) -> Value {
+    // The row is in each block of 16 bytes, so no word has to leave its block.
+    let pick = |lane: usize| lane / 4 * 4 + 2 * part + lane / 2;
+    b.permute(b.load_block(ty, row), &Vec::from_iter((0..ty.lanes()).map(pick)))
+}
+
+/// The four words of a doubled row.
+fn packed(b: &Builder, row: &[Value]) -> Value {
+    let half = |i: usize| b.extract(Type::new(32, 4), row[i % row.len()], i / row.len());
+    b.shuffle2(half(0), half(1), &[0, 2, 4, 6])
 }
 
 /// Column `i` of the result is column `i + by` of `row`, counted modulo 4.

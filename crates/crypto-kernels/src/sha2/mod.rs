@@ -29,7 +29,7 @@ pub fn paths() -> Vec<Path> {
         }));
     }
     paths.extend([Sse, Avx2, Avx512, Neon].map(|target| word_path(SHA256, "sha256_many", target)));
-    // Two lanes that cannot rotate are no faster than scalars that can.
+    // Two lanes would gain too little for the size of their code.
     paths.extend([Avx2, Avx512].map(|target| word_path(SHA512, "sha512_many", target)));
     paths
 }
