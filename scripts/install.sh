@@ -73,6 +73,7 @@ dist)
 bench)
     want libgmp-dev has_header gmp.h
     want libssl-dev has_archive libcrypto.a
+    want libsodium-dev has_header sodium.h
     ;;
 *)
     echo "usage: $0 build|test|cross|dist|bench" >&2

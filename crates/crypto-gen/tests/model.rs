@@ -17,8 +17,14 @@ const NONCE: [u8; 12] = [0, 0, 0, 0, 0, 0, 0, 0x4a, 0, 0, 0, 0];
 
 /// SHA-512's first state. The top halves are SHA-256's, and BLAKE2 starts from the same.
 const IV: [u64; 8] = [
-    0x6a09e667f3bcc908, 0xbb67ae8584caa73b, 0x3c6ef372fe94f82b, 0xa54ff53a5f1d36f1,
-    0x510e527fade682d1, 0x9b05688c2b3e6c1f, 0x1f83d9abfb41bd6b, 0x5be0cd19137e2179,
+    0x6a09e667f3bcc908,
+    0xbb67ae8584caa73b,
+    0x3c6ef372fe94f82b,
+    0xa54ff53a5f1d36f1,
+    0x510e527fade682d1,
+    0x9b05688c2b3e6c1f,
+    0x1f83d9abfb41bd6b,
+    0x5be0cd19137e2179,
 ];
 
 struct Path(Vec<Draft>);
@@ -31,7 +37,8 @@ impl Path {
 
     fn kernels(&self, function: &str) -> Vec<&Draft> {
         let is_full = std::env::var("LIMBSMITH_FULL").is_ok_and(|value| value == "1");
-        let kernels = self.0.iter().filter(|draft| draft.function == function && (is_full || draft.blocks == 1));
+        let kernels =
+            self.0.iter().filter(|draft| draft.function == function && (is_full || draft.blocks == 1));
         let kernels = Vec::from_iter(kernels);
         assert!(!kernels.is_empty(), "there is no function {function}");
         kernels
@@ -108,12 +115,19 @@ fn check_hash(kernel: &Draft, algorithm: Algorithm, word: usize) {
     let states = Vec::from_iter(messages.iter().map(initial));
     let rows = (0..states[0].len()).flat_map(|index| states.iter().map(move |state| state[index]));
     let state = Vec::from_iter(rows.flat_map(|it| it.to_le_bytes().into_iter().take(word)));
-    let found = run(kernel, &Vec::from_iter([&state].into_iter().chain(&padded).map(Vec::as_slice))).remove(0);
+    let found =
+        run(kernel, &Vec::from_iter([&state].into_iter().chain(&padded).map(Vec::as_slice))).remove(0);
     for (stream, message) in messages.iter().enumerate() {
         let words = found.chunks(word).skip(stream).step_by(streams).take(8);
-        let digest = words.flat_map(|it| if is_sha2 { it.iter().rev().copied().collect() } else { it.to_vec() });
+        let digest =
+            words.flat_map(|it| if is_sha2 { it.iter().rev().copied().collect() } else { it.to_vec() });
         let expected = hash::digest(algorithm, message);
-        assert_eq!(Vec::from_iter(digest), expected.as_ref(), "{algorithm}, {} blocks, stream {stream}", kernel.blocks);
+        assert_eq!(
+            Vec::from_iter(digest),
+            expected.as_ref(),
+            "{algorithm}, {} blocks, stream {stream}",
+            kernel.blocks
+        );
     }
 }
 
@@ -137,7 +151,8 @@ fn blake2() {
             let single = path.smallest("compress");
             check_hash(single, algorithm, word);
             for kernel in path.kernels("compress").into_iter().filter(|kernel| kernel.blocks > 1) {
-                let buffers = Vec::from_iter((0..=contract(kernel).streams).map(|it| random(size(kernel, it), it)));
+                let buffers =
+                    Vec::from_iter((0..=contract(kernel).streams).map(|it| random(size(kernel, it), it)));
                 let stepwise = (0..kernel.blocks).fold(buffers[0].clone(), |state, block| {
                     let blocks = buffers[1..].iter().map(|data| &data[16 * word * block..][..16 * word]);
                     run(single, &Vec::from_iter([&state[..]].into_iter().chain(blocks))).remove(0)
@@ -175,7 +190,8 @@ fn aes_gcm() {
         let [aes, gcm] = ["aes", "gcm"].map(|name| Path::new(&format!("{name}{bits}"), "avx512"));
         let key = &KEY[..bits / 8];
         let round_keys = run(aes.smallest("expand"), &[&[], key]).remove(0);
-        let block = |counter: &[u8], data: &[u8]| run(aes.smallest("ctr"), &[counter, data, &round_keys]).remove(1);
+        let block =
+            |counter: &[u8], data: &[u8]| run(aes.smallest("ctr"), &[counter, data, &round_keys]).remove(1);
         let table = run(ghash.smallest("prepare"), &[&[], &block(&[], &[])]).remove(0);
         let counter = |count: u32| [&NONCE[..], &count.to_be_bytes()].concat();
         let tag = |hash: &[u8], len: usize| {
@@ -186,7 +202,8 @@ fn aes_gcm() {
         let sealed = |kernel| {
             let message = random(size(kernel, 1), 0);
             let mut text = message.clone();
-            let tag = aead::Key::new(algorithm, key).unwrap().seal_in_place(Nonce::new(NONCE), &[], &mut text);
+            let tag =
+                aead::Key::new(algorithm, key).unwrap().seal_in_place(Nonce::new(NONCE), &[], &mut text);
             (message, text, tag.unwrap().to_bytes())
         };
         for kernel in aes.kernels("ctr") {

@@ -115,7 +115,8 @@ pub struct Place {
     pub param: usize,
     /// The offset in bytes of each piece, in the first round. It is a multiple of 8, and need not be aligned further.
     pub offsets: Vec<usize>,
-    /// The size of a piece: that of the vector, of a block or of a word. Only blocks come several at a time.
+    /// The size of a piece: that of the vector, of a block or of a word. Only blocks come several at a time, but a
+    /// load may take one word into every lane.
     pub bytes: usize,
 }
 
