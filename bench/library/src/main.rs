@@ -1,7 +1,7 @@
 //! Times the cryptographic library beside its peers, in one process.
 //!
 //! `make bench-library` runs it, and `docs/library-speed.md` describes the method. Its arguments are the names of
-//! rows, or `--all` to show every peer.
+//! rows, `--all` to show every peer, and such as `sha256=avx2` to force a path.
 
 mod aeads;
 mod foreign;
@@ -10,6 +10,8 @@ mod row;
 mod streams;
 
 use std::process::ExitCode;
+
+use limbsmith_crypto::provider::Primitive;
 
 use crate::row::{Row, Timing};
 
@@ -37,7 +39,18 @@ fn table(rows: Vec<Row>, len: usize, shows_all: bool) -> Result<Vec<(&'static st
     Ok(speeds)
 }
 
-fn run(names: &[String], shows_all: bool) -> Result<(), String> {
+fn run(arguments: Vec<String>) -> Result<(), String> {
+    let (mut names, mut shows_all) = (Vec::new(), false);
+    for argument in arguments {
+        match argument.split_once('=') {
+            Some((primitive, path)) => {
+                let forced = primitive.parse().and_then(|primitive: Primitive| primitive.force(path));
+                forced.map_err(|error| format!("{argument}: {error}"))?;
+            }
+            None if argument == "--all" => shows_all = true,
+            None => names.push(argument),
+        }
+    }
     let known = Vec::from_iter(rows(0).iter().chain(&hashes::many()).map(|row| row.name));
     if let Some(unknown) = names.iter().find(|name| !known.contains(&name.as_str())) {
         return Err(format!("there is no row `{unknown}`, only {}", known.join(", ")));
@@ -65,8 +78,7 @@ fn run(names: &[String], shows_all: bool) -> Result<(), String> {
 
 fn main() -> ExitCode {
     foreign::start();
-    let (flags, names): (Vec<_>, Vec<_>) = std::env::args().skip(1).partition(|argument| argument == "--all");
-    match run(&names, !flags.is_empty()) {
+    match run(std::env::args().skip(1).collect()) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             eprintln!("error: {error}");
