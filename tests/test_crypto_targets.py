@@ -13,11 +13,11 @@ from support import FULL, ROOT, TESTS, attempt, needs_x86_64, run
 PRIMITIVES = ["sha256", "sha512_many", "chacha20", "poly1305", "aes_gcm"]
 # QEMU's models, and the path that each should pick for those primitives.
 MODELS = {
-    "Opteron_G1": "portable serial portable x86_64 portable",  # nothing after SSE2, and no leaf 7 of cpuid
-    "Nehalem": "portable serial sse x86_64 portable",
-    "Westmere,-pclmulqdq": "portable serial sse x86_64 portable",
-    "SandyBridge": "portable serial sse x86_64 aesni",
-    "Haswell,-xsave": "portable serial sse x86_64 aesni",  # AVX2, which the operating system has not enabled
+    "Opteron_G1": "portable serial portable sse portable",  # nothing after SSE2, and no leaf 7 of cpuid
+    "Nehalem": "portable serial sse sse portable",
+    "Westmere,-pclmulqdq": "portable serial sse sse portable",
+    "SandyBridge": "portable serial sse sse aesni",
+    "Haswell,-xsave": "portable serial sse sse aesni",  # AVX2, which the operating system has not enabled
     "Haswell,-bmi2": "portable avx2 avx2 avx2 aesni",
     "Haswell": "avx2 avx2 avx2 avx2 aesni",
 }

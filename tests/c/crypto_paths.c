@@ -18,7 +18,7 @@
 #define MANY 37
 
 /* Together they reach every size of kernel, every kind of tail, and both sides of every threshold. */
-static const size_t lengths[] = {0, 1, 16, 47, 64, 119, 128, 200, 256, 448, 500, 1008, 1984, 2047, 4095};
+static const size_t lengths[] = {0, 1, 16, 47, 64, 119, 128, 200, 256, 448, 500, 1008, 1984, 2047, 4096, 4179};
 static uint8_t key[200], msg[4200], out[4200], opened[4200];
 static const uint8_t nonce[12] = {1, 2, 3};
 static uint64_t sum;

@@ -4,6 +4,7 @@
 mod chacha20_poly1305;
 pub(crate) mod gcm;
 
+use crate::chunk::{self, Chunk};
 use crate::error::require;
 use crate::{Error, Nonce, Tag, chacha20, names, secret};
 
@@ -159,35 +160,23 @@ impl Key {
 
 secret::opaque_debug!(Key, algorithm);
 
-// These pad only associated data and ciphertext, so their buffers need no wiping.
-
-/// Hands `absorb` some bytes as blocks, the last of them padded with zeros.
+/// Hands `absorb` some bytes as blocks, the last of them padded with zeros. The block of `lengths` follows in the same
+/// call. The bytes are associated data or ciphertext, so their copy is not wiped.
 #[inline(always)]
-fn absorb_padded(data: &[u8], mut absorb: impl FnMut(&[[u8; 16]])) {
-    if let Some(last) = absorb_whole(data, &mut absorb) {
-        absorb(&[last]);
-    }
-}
-
-/// The same, and then the block of lengths, in as few calls as can be.
-#[inline(always)]
-fn absorb_ending(data: &[u8], lengths: [u8; 16], mut absorb: impl FnMut(&[[u8; 16]])) {
-    match absorb_whole(data, &mut absorb) {
-        Some(last) => absorb(&[last, lengths]),
-        None => absorb(&[lengths]),
-    }
-}
-
-/// Returns what is left after the whole blocks, padded.
-#[inline(always)]
-fn absorb_whole(data: &[u8], absorb: &mut impl FnMut(&[[u8; 16]])) -> Option<[u8; 16]> {
+fn absorb_padded(data: &[u8], lengths: Option<u128>, mut absorb: impl FnMut(&[Chunk])) {
     let (blocks, rest) = data.as_chunks();
     if !blocks.is_empty() {
         absorb(blocks);
     }
-    (!rest.is_empty()).then(|| {
-        let mut last = [0; 16];
-        last[..rest.len()].copy_from_slice(rest);
-        last
-    })
+    let mut last = [[0; 16]; 2];
+    if !rest.is_empty() {
+        chunk::write(&mut last[0], chunk::read_short(rest));
+    }
+    if let Some(lengths) = lengths {
+        chunk::write(&mut last[1], lengths);
+    }
+    let last = &last[usize::from(rest.is_empty())..1 + usize::from(lengths.is_some())];
+    if !last.is_empty() {
+        absorb(last);
+    }
 }

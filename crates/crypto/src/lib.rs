@@ -19,6 +19,7 @@
 
 pub mod aead;
 pub mod chacha20;
+mod chunk;
 mod cpu;
 mod error;
 mod generated;

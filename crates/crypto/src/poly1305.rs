@@ -2,7 +2,7 @@
 
 use crate::provider::{Choice, Path, choice};
 use crate::secret::{self, Secret};
-use crate::{Error, Tag};
+use crate::{Error, Tag, chunk};
 
 const BLOCK: usize = 16;
 
@@ -52,9 +52,10 @@ macro_rules! path {
     }};
 }
 
+/// The thresholds of `avx2` and `sse` were measured on Zen 3. The others are estimates.
 pub(crate) static POLY1305: Choice<Kernels> = choice!(
     path!(poly1305),
-    x86_64: [(ifma, x86_64, 768), (avx512, x86_64, 1024), (avx2, x86_64, 1024), (sse, x86_64, 4096), x86_64],
+    x86_64: [(ifma, x86_64, 768), (avx512, x86_64, 768), (avx2, x86_64, 768), (sse, x86_64, 4096), x86_64],
     neon: [(neon, portable, 2048)],
     otherwise: portable
 );
@@ -168,8 +169,7 @@ impl State {
     pub(crate) fn finish(&mut self, rest: &[u8]) -> Tag {
         if !rest.is_empty() {
             let mut block = Secret([0; BLOCK]);
-            block[..rest.len()].copy_from_slice(rest);
-            block[rest.len()] = 1;
+            chunk::copy_padded(&mut *block, rest, 1);
             // SAFETY: the kernels came from the provider.
             unsafe { (self.kernels.last)(&mut self.sum, &block, &self.multiplier) };
         }

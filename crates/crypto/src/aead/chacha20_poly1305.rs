@@ -1,6 +1,6 @@
 //! RFC 8439, section 2.8. The caller has checked the lengths.
 
-use super::{absorb_ending, absorb_padded};
+use super::absorb_padded;
 use crate::chacha20::{BLOCK, Cipher, Key};
 use crate::secret::with_scratch;
 use crate::{Error, Nonce, Tag, poly1305};
@@ -64,9 +64,9 @@ fn with_first_blocks<R>(
 
 #[inline]
 fn authenticate(one_time_key: &[u8; 32], ad: &[u8], ciphertext: &[u8]) -> Tag {
-    let lengths = (ad.len() as u128 | (ciphertext.len() as u128) << 64).to_le_bytes();
+    let lengths = ad.len() as u128 | ((ciphertext.len() as u128) << 64);
     let mut state = poly1305::State::new(one_time_key);
-    absorb_padded(ad, |blocks| state.blocks(blocks));
-    absorb_ending(ciphertext, lengths, |blocks| state.blocks(blocks));
+    absorb_padded(ad, None, |blocks| state.blocks(blocks));
+    absorb_padded(ciphertext, Some(lengths), |blocks| state.blocks(blocks));
     state.finish(&[])
 }

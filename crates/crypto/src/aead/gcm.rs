@@ -1,9 +1,9 @@
 //! NIST SP 800-38D, section 7, for nonces of 96 bits. The caller has checked the lengths.
 
-use super::{absorb_ending, absorb_padded};
+use super::absorb_padded;
 use crate::provider::{Choice, Path, choice};
 use crate::secret::{Aligned, Secret};
-use crate::{Error, Nonce, Tag};
+use crate::{Error, Nonce, Tag, chunk};
 
 type Block = [u8; 16];
 /// The round keys, which end at a cache line, and then GHASH's table.
@@ -108,10 +108,10 @@ enum Direction {
     Open,
 }
 
+#[inline(always)]
 fn counter_block(nonce: &Nonce, counter: u32) -> Block {
     let mut block = [0; 16];
-    block[..12].copy_from_slice(&nonce.0);
-    block[12..].copy_from_slice(&counter.to_be_bytes());
+    chunk::write(&mut block, chunk::read_short(&nonce.0) | (u128::from(counter.swap_bytes()) << 96));
     block
 }
 
@@ -147,7 +147,7 @@ impl Key {
 
     #[inline(always)]
     fn run(&self, direction: Direction, nonce: &Nonce, ad: &[u8], data: &mut [u8]) -> Tag {
-        let lengths = (((8 * ad.len() as u128) << 64) | (8 * data.len() as u128)).to_be_bytes();
+        let lengths = (((8 * ad.len() as u128) << 64) | (8 * data.len() as u128)).swap_bytes();
         let mut state = Secret([0; 32]);
         let (counter, hash) = halves(&mut state);
         *counter = counter_block(nonce, 2);
@@ -155,13 +155,13 @@ impl Key {
         let mut mask = Secret([[0; 16]]);
         self.ctr(&mut counter_block(nonce, 1), &mut *mask);
 
-        absorb_padded(ad, |blocks| self.ghash(hash, blocks));
+        absorb_padded(ad, None, |blocks| self.ghash(hash, blocks));
         let rest = self.stitched(direction, &mut state, data);
         let (counter, hash) = halves(&mut state);
         if direction == Direction::Seal && !rest.is_empty() {
             self.ctr_last(counter, rest);
         }
-        absorb_ending(rest, lengths, |blocks| self.ghash(hash, blocks));
+        absorb_padded(rest, Some(lengths), |blocks| self.ghash(hash, blocks));
         if direction == Direction::Open && !rest.is_empty() {
             self.ctr_last(counter, rest);
         }
@@ -194,7 +194,7 @@ impl Key {
         }
         if !last.is_empty() {
             let mut blocks = Secret([[0; 16]; 4]);
-            blocks.as_flattened_mut()[..last.len()].copy_from_slice(last);
+            chunk::copy_padded(blocks.as_flattened_mut(), last, 0);
             self.ctr(counter, &mut blocks[..if last.len() > 16 { 4 } else { 1 }]);
             last.copy_from_slice(&blocks.as_flattened()[..last.len()]);
         }

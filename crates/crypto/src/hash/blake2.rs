@@ -6,10 +6,10 @@
 use super::many::{Lanes, lanes};
 use super::sha2::{INITIAL_256, INITIAL_512};
 use super::stream::{Compress, Core, single};
-use crate::Error;
 use crate::cpu::Design;
 use crate::error::require;
 use crate::provider::{Choice, choice};
+use crate::{Error, chunk};
 
 /// One message is bound by latency. `sse` was measured fastest on Zen 3, and on Zen 5 each vector
 /// operation takes two cycles.
@@ -93,9 +93,14 @@ macro_rules! blake2 {
             }
 
             #[inline]
-            fn pad(_: &mut Self::Tail, _: usize, total: u64, mut set: impl FnMut(usize, $word)) -> usize {
+            fn start_tail(total: u64, mut set: impl FnMut(usize, $word)) {
                 set(LAST_BLOCK, !0);
                 Self::aim_counter(total, set);
+            }
+
+            #[inline(always)]
+            fn pad(tail: &mut Self::Tail, last: &[u8], _: u64) -> usize {
+                chunk::copy_padded(tail, last, 0);
                 Self::BLOCK
             }
 

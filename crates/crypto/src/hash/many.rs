@@ -77,21 +77,27 @@ impl<'a> Lane<'a> {
         if !waiting.is_empty() {
             let (first, rest) = message.split_at(message.len().min(C::BLOCK - waiting.len()));
             let filled = waiting.len() + first.len();
-            *scratch = C::Tail::ZERO;
-            scratch.as_mut()[..waiting.len()].copy_from_slice(waiting);
-            scratch.as_mut()[waiting.len()..filled].copy_from_slice(first);
+            let mut joined = Secret::<C::Block>::zero();
+            let joined = &mut joined.as_mut()[..filled];
+            joined[..waiting.len()].copy_from_slice(waiting);
+            joined[waiting.len()..].copy_from_slice(first);
             if filled < C::BLOCK || (C::HOLDS_LAST_BLOCK && rest.is_empty()) {
-                lane.pad::<C>(scratch, filled, set);
+                lane.stage_tail::<C>(scratch, joined, set);
             } else {
+                scratch.as_mut()[..filled].copy_from_slice(joined);
                 C::start_run(lane.done, set);
-                (lane.staged, lane.rest) = (0..C::BLOCK, Some(rest));
+                (lane.staged, lane.rest) = (0..filled, Some(rest));
             }
         }
         lane
     }
 
-    fn pad<C: Core>(&mut self, scratch: &mut C::Tail, filled: usize, set: impl FnMut(usize, C::Word)) {
-        (self.staged, self.rest) = (0..C::pad(scratch, filled, self.done + filled as u64, set), None);
+    #[inline]
+    fn stage_tail<C: Core>(&mut self, scratch: &mut C::Tail, last: &[u8], set: impl FnMut(usize, C::Word)) {
+        let total = self.done + last.len() as u64;
+        *scratch = C::Tail::ZERO;
+        C::start_tail(total, set);
+        (self.staged, self.rest) = (0..C::pad(scratch, last, total), None);
     }
 
     /// The next blocks that lie in one piece, of which there is at least one. Readies the state for them.
@@ -104,11 +110,7 @@ impl<'a> Lane<'a> {
             if !body.is_empty() {
                 return &body[..body.len().min(C::start_run(self.done, set))];
             }
-            *scratch = C::Tail::ZERO;
-            if !last.is_empty() {
-                scratch.as_mut()[..last.len()].copy_from_slice(last);
-            }
-            self.pad::<C>(scratch, last.len(), set);
+            self.stage_tail::<C>(scratch, last, set);
         }
         &scratch.as_mut()[self.staged.clone()]
     }

@@ -2,6 +2,7 @@
 
 use super::many::{Lanes, lanes};
 use super::stream::{Compress, Core, single};
+use crate::chunk;
 use crate::cpu::Design;
 use crate::provider::{Choice, choice};
 
@@ -40,9 +41,8 @@ pub(super) const INITIAL_512: [u64; 8] = [
     0x5be0cd19137e2179,
 ];
 
-/// `$bits` is the type of the length that ends the padding.
 macro_rules! sha2 {
-    ($core:ident, $word:ty, $bits:ty, $single:ident, $many:ident, limit: $limit:expr) => {
+    ($core:ident, $word:ty, $single:ident, $many:ident, limit: $limit:expr) => {
         #[derive(Clone)]
         pub(super) struct $core;
 
@@ -71,11 +71,16 @@ macro_rules! sha2 {
             }
 
             #[inline]
-            fn pad(tail: &mut Self::Tail, filled: usize, total: u64, _: impl FnMut(usize, $word)) -> usize {
-                let bits = (8 * <$bits>::from(total)).to_be_bytes();
-                let len = if filled + bits.len() < Self::BLOCK { Self::BLOCK } else { 2 * Self::BLOCK };
-                tail[filled] = 0x80;
-                tail[len - bits.len()..len].copy_from_slice(&bits);
+            fn start_tail(_: u64, _: impl FnMut(usize, $word)) {}
+
+            #[inline(always)]
+            fn pad(tail: &mut Self::Tail, last: &[u8], total: u64) -> usize {
+                // The length takes two words.
+                let len =
+                    if last.len() < Self::BLOCK - Self::BLOCK / 8 { Self::BLOCK } else { 2 * Self::BLOCK };
+                chunk::copy_padded(tail, last, 0x80);
+                let end = &mut tail.as_chunks_mut().0[len / 16 - 1];
+                chunk::write(end, u128::from_le_bytes(*end) | (8 * u128::from(total)).swap_bytes());
                 len
             }
 
@@ -91,5 +96,5 @@ macro_rules! sha2 {
     };
 }
 
-sha2!(Sha256, u32, u64, SHA256, SHA256_MANY, limit: u64::MAX / 8);
-sha2!(Sha512, u64, u128, SHA512, SHA512_MANY, limit: u64::MAX);
+sha2!(Sha256, u32, SHA256, SHA256_MANY, limit: u64::MAX / 8);
+sha2!(Sha512, u64, SHA512, SHA512_MANY, limit: u64::MAX);

@@ -34,9 +34,11 @@ pub(super) trait Core: Clone {
     /// may then take.
     fn start_run(done: u64, set: impl FnMut(usize, Self::Word)) -> usize;
 
-    /// Readies the state for the end of a message of `total` bytes, and pads it. `tail` holds `filled` bytes and
-    /// then zeros. Returns how many of its bytes to compress.
-    fn pad(tail: &mut Self::Tail, filled: usize, total: u64, set: impl FnMut(usize, Self::Word)) -> usize;
+    /// Readies the state for the last blocks of a message of `total` bytes.
+    fn start_tail(total: u64, set: impl FnMut(usize, Self::Word));
+
+    /// Pads the end of that message into `tail`, which is zeros. Returns how many of its bytes to compress.
+    fn pad(tail: &mut Self::Tail, last: &[u8], total: u64) -> usize;
 
     /// The longest digest of a state, and then zeros.
     fn output(word: impl Fn(usize) -> Self::Word) -> [u8; 64];
@@ -65,12 +67,10 @@ pub(super) fn conclude<C: Core>(mut state: Secret<C::State>, done: u64, rest: &[
     let (body, last) = split::<C>(rest);
     // The tail comes first, so that its stores have settled when the kernel loads it.
     let mut tail = Secret::<C::Tail>::zero();
-    if !last.is_empty() {
-        tail.as_mut()[..last.len()].copy_from_slice(last);
-    }
-    absorb::<C>(&mut state, done, body);
     let total = done + rest.len() as u64;
-    let len = C::pad(&mut tail, last.len(), total, |place, word| state.as_mut()[place] = word);
+    let len = C::pad(&mut tail, last, total);
+    absorb::<C>(&mut state, done, body);
+    C::start_tail(total, |place, word| state.as_mut()[place] = word);
     C::compress(&mut state, &tail.as_ref()[..len]);
     C::output(|place| state.as_ref()[place])
 }

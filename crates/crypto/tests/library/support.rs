@@ -57,7 +57,7 @@ pub fn of_aead(algorithm: aead::Algorithm) -> &'static [Primitive] {
 /// Every length to 1,100, then every count of blocks of 16 bytes to 4 KiB, which takes the largest kernels twice
 /// and every mixture of the others, then some long ones.
 pub fn lengths() -> impl Iterator<Item = usize> {
-    let middle = (1101..4300).step_by(if is_full() { 1 } else { 15 });
+    let middle = (1101..4500).step_by(if is_full() { 1 } else { 15 });
     (0..=1100).chain(middle).chain([2048, 4096, 8191, 16_383, 16_384, 16_385, LONGEST])
 }
 
