@@ -25,18 +25,18 @@ INTRODUCTION = """\
 
 | Label | Proved | Still trusted |
 |---|---|---|
-| machine | These bytes meet the contract | Lean with its compiler and runtime, `Spec/`, the assembler and linker, the processor |
+| machine | These bytes meet the contract | Lean, `Spec/`, the assembler and linker, the processor |
 | source | The kernel or loop meets the contract | Also the printer and rustc |
 | tested | Nothing; it is compared with other implementations | All of it |
 
 A call passes through three layers, and is only as sure as the weakest.
 
-1. The public function checks lengths, picks a path, buffers and pads. It is written by hand, and is **tested**.
+1. The public function checks lengths, picks a path, buffers and pads. It is hand-written, and **tested**.
 2. A generated loop cuts the blocks among the kernels. It is proved for every length, as **source**.
-3. A kernel takes a fixed number of blocks. It is proved for its result and for constant time, with the label below.
+3. A kernel takes a fixed number of blocks. Its result and its constant time are proved, as labelled below.
 
-The kernels' theorems assume that a written buffer overlaps no other, and that a prepared key or state came from the
-same path's own functions. The first layer sees to both. [What is trusted](trust.md) has the rest.
+The kernels' theorems assume that a written buffer overlaps no other, and that a prepared key or state came
+from the same path's functions. The first layer sees to both. [What is trusted](trust.md) has the rest.
 """
 
 

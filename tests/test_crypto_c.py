@@ -44,3 +44,8 @@ def test_blake2_with_every_length_of_key_and_output(name, most):
             out, message = ctypes.create_string_buffer(size), rng.randbytes(rng.randrange(300))
             assert function(out, size, message, len(message), key, len(key)) == 0
             assert out.raw == getattr(hashlib, name)(message, key=key, digest_size=size).digest()
+
+
+def test_no_key_is_left_on_the_stack(tmp_path):
+    """Lazy binding would save registers there."""
+    assert run(compile_c("c/crypto_residue.c", tmp_path, library("so"), "-Wl,-z,now")) == "careless\n"

@@ -71,12 +71,11 @@ def test_the_table_of_labels_is_current():
     "comment", ["Hashes.", "Label: machine.", "Label: source.", "Label: tested. Label: proved."]
 )
 def test_a_missing_or_boastful_label_is_noticed(comment):
-    rust = "/// Label: tested.\npub fn first() {{}}\n\nimpl Key {{\n    /// {}\n    pub const fn second() {{}}\n}}\n"
+    rust = "/// Label: tested.\npub fn first() {{}}\n"
+    rust += "impl Key {{\n    /// {}\n    pub const fn second() {{}}\n}}\n"
     c = "/* Label: tested. */\nint limbsmith_first(void);\n\n/* {} */\nint limbsmith_second(void);\n"
-    assert (
-        len([*rust_functions("", rust.format("Label: tested.")), *c_functions(c.format("Label: tested."))])
-        == 4
-    )
+    assert len(list(rust_functions("", rust.format("Label: tested.")))) == 2
+    assert len(list(c_functions(c.format("Label: tested.")))) == 2
     with pytest.raises(Unlabelled, match="Key::second"):
         list(rust_functions("", rust.format(comment)))
     with pytest.raises(Unlabelled, match="limbsmith_second"):

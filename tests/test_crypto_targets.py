@@ -31,7 +31,7 @@ def program(tmp_path_factory):
 @needs_x86_64
 @pytest.mark.parametrize("model", MODELS)
 def test_each_processor_gets_paths_that_it_can_run(program, model):
-    """QEMU stops at an instruction that the model lacks, and the program runs every path that it may force."""
+    """The program runs every path that it may force. QEMU stops at an instruction that the model lacks."""
     output = run("qemu-x86_64", "-cpu", model, program)
     assert " ".join(outcomes(output)[primitive]["chosen"] for primitive in PRIMITIVES) == MODELS[model]
     ran = paths_that_ran(output, run(program))
@@ -55,21 +55,16 @@ def test_aarch64():
     """The crate's own tests, against OpenSSL for AArch64, and built by the oldest Rust that it supports."""
     cross = Path(run(ROOT / "scripts/install.sh", "cross").strip())
     openssl, prefix = cross / "aarch64/lib", "CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU"
+    linking = "-Clink-arg=--target=aarch64-linux-gnu -Clink-arg=-fuse-ld=lld"
+    emulator = "qemu-aarch64 -cpu cortex-a72 -L /usr/aarch64-linux-gnu"
     environment = os.environ | {
         "PATH": f"{cross / 'rust/bin'}:{os.environ['PATH']}",
         "LIMBSMITH_FULL": "0",
         f"{prefix}_LINKER": "clang",
-        f"{prefix}_RUSTFLAGS": f"-Dwarnings -L{openssl} -Clink-args=--target=aarch64-linux-gnu -Clink-args=-fuse-ld=lld",
-        f"{prefix}_RUNNER": f"qemu-aarch64 -cpu cortex-a72 -L /usr/aarch64-linux-gnu -E LD_LIBRARY_PATH={openssl}",
+        f"{prefix}_RUSTFLAGS": f"-Dwarnings -L{openssl} {linking}",
+        f"{prefix}_RUNNER": f"{emulator} -E LD_LIBRARY_PATH={openssl}",
     }
-    options = [
-        "--target",
-        "aarch64-unknown-linux-gnu",
-        "--target-dir",
-        TARGET / "cross",
-        "--release",
-        "--locked",
-    ]
+    options = ["--target=aarch64-unknown-linux-gnu", f"--target-dir={TARGET}/cross", "--release", "--locked"]
     done = attempt("cargo", "test", "--package", "limbsmith-crypto", *options, cwd=ROOT, env=environment)
     assert done.returncode == 0, done.stdout[-4000:] + done.stderr[-4000:]
     assert re.search(r"ciphers::sealing_and_opening_at_every_length \.\.\. ok", done.stdout)

@@ -7,7 +7,7 @@ use library::{Nonce, Tag};
 
 use crate::buffers::{Output, array, input};
 use crate::names::Numbers;
-use crate::status::{Failure, Result, status};
+use crate::status::{Failure, Result, scrubbed, status};
 
 type Context = crate::context::Context<Key, 384, 5>;
 
@@ -58,7 +58,7 @@ impl Call {
 
 /// Defines the functions that prepare a key for one message.
 macro_rules! with_key {
-    ($($name:ident: $algorithm:ident, $operation:ident;)*) => {$(
+    ($($name:ident: $algorithm:ident, $operation:ident, $run:expr;)*) => {$(
         #[unsafe(no_mangle)]
         unsafe extern "C" fn $name(
             out: *mut u8,
@@ -70,7 +70,7 @@ macro_rules! with_key {
             key: *const u8,
         ) -> c_int {
             // The key is borrowed where it was made, as a move would leave a copy that is not wiped.
-            status(|| match &Key::new(Algorithm::$algorithm, input(key, Algorithm::$algorithm.key_len())?) {
+            $run(|| match &Key::new(Algorithm::$algorithm, input(key, Algorithm::$algorithm.key_len())?) {
                 Ok(key) => Call { out, msg, len, ad, ad_len, nonce }.$operation(key),
                 Err(error) => Err((*error).into()),
             })
@@ -79,12 +79,12 @@ macro_rules! with_key {
 }
 
 with_key! {
-    limbsmith_chacha20poly1305_seal: ChaCha20Poly1305, seal;
-    limbsmith_chacha20poly1305_open: ChaCha20Poly1305, open;
-    limbsmith_aes128gcm_seal: Aes128Gcm, seal;
-    limbsmith_aes128gcm_open: Aes128Gcm, open;
-    limbsmith_aes256gcm_seal: Aes256Gcm, seal;
-    limbsmith_aes256gcm_open: Aes256Gcm, open;
+    limbsmith_chacha20poly1305_seal: ChaCha20Poly1305, seal, status;
+    limbsmith_chacha20poly1305_open: ChaCha20Poly1305, open, status;
+    limbsmith_aes128gcm_seal: Aes128Gcm, seal, scrubbed::<6144>;
+    limbsmith_aes128gcm_open: Aes128Gcm, open, scrubbed::<6144>;
+    limbsmith_aes256gcm_seal: Aes256Gcm, seal, scrubbed::<6144>;
+    limbsmith_aes256gcm_open: Aes256Gcm, open, scrubbed::<6144>;
 }
 
 #[unsafe(no_mangle)]
@@ -104,7 +104,7 @@ unsafe extern "C" fn limbsmith_aead_init(
     key_len: usize,
     aead: c_int,
 ) -> c_int {
-    status(|| Context::init(ctx, || Ok(Key::new(NUMBERS.algorithm(aead)?, input(key, key_len)?)?)))
+    scrubbed::<6144>(|| Context::init(ctx, || Ok(Key::new(NUMBERS.algorithm(aead)?, input(key, key_len)?)?)))
 }
 
 #[unsafe(no_mangle)]

@@ -6,7 +6,7 @@ use library::Nonce;
 use library::chacha20::{Key, Stream};
 
 use crate::buffers::{Output, array};
-use crate::status::{Failure, Result, require, status};
+use crate::status::{Failure, Result, require, scrubbed, status};
 
 type Context = crate::context::Context<Stream, 32, 3>;
 
@@ -39,7 +39,9 @@ unsafe extern "C" fn limbsmith_chacha20_init(
     nonce: *const u8,
     key: *const u8,
 ) -> c_int {
-    status(|| Context::init(ctx, || Ok(Key::new(array(key)?).start(Nonce::new(*array(nonce)?), counter))))
+    scrubbed::<1024>(|| {
+        Context::init(ctx, || Ok(Key::new(array(key)?).start(Nonce::new(*array(nonce)?), counter)))
+    })
 }
 
 #[unsafe(no_mangle)]

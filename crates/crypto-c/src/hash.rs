@@ -6,7 +6,7 @@ use library::hash::{self, Algorithm, Hasher};
 
 use crate::buffers::{Output, input};
 use crate::names::Numbers;
-use crate::status::{Failure, Result, or_abort, require, status};
+use crate::status::{Failure, Result, or_abort, require, scrubbed, status};
 
 type Context = crate::context::Context<Hasher, 64, 1>;
 
@@ -147,7 +147,9 @@ unsafe extern "C" fn limbsmith_hash_init_keyed(
     key_len: usize,
     hash: c_int,
 ) -> c_int {
-    status(|| Context::init(ctx, || Ok(Hasher::keyed(algorithm(hash)?, input(key, key_len)?, out_len)?)))
+    scrubbed::<2048>(|| {
+        Context::init(ctx, || Ok(Hasher::keyed(algorithm(hash)?, input(key, key_len)?, out_len)?))
+    })
 }
 
 #[unsafe(no_mangle)]
@@ -157,7 +159,7 @@ unsafe extern "C" fn limbsmith_hash_update(ctx: *mut Context, msg: *const u8, le
 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn limbsmith_hash_finish(ctx: *mut Context, out: *mut u8, out_len: usize) -> c_int {
-    status(|| {
+    scrubbed::<2048>(|| {
         require(Context::get(ctx)?.output_len() == out_len, Failure::Length)?;
         Output::new(out, out_len)?.write(Context::take(ctx)?.finish().as_ref())
     })

@@ -6,7 +6,7 @@ use library::hkdf::Key;
 
 use crate::buffers::{Output, input};
 use crate::hash::algorithm;
-use crate::status::{Result, status};
+use crate::status::{Result, scrubbed};
 
 unsafe fn expand(key: &Key, info: &[u8], out: Output) -> Result {
     out.apart_from(info)?;
@@ -25,7 +25,7 @@ unsafe extern "C" fn limbsmith_hkdf(
     info_len: usize,
     hash: c_int,
 ) -> c_int {
-    status(|| {
+    scrubbed::<6144>(|| {
         let key = Key::extract(algorithm(hash)?, input(salt, salt_len)?, input(secret, secret_len)?);
         expand(&key, input(info, info_len)?, Output::new(out, out_len)?)
     })
@@ -54,7 +54,7 @@ unsafe extern "C" fn limbsmith_hkdf_expand(
     info_len: usize,
     hash: c_int,
 ) -> c_int {
-    status(|| {
+    scrubbed::<6144>(|| {
         let key = Key::new(algorithm(hash)?, input(key, key_len)?)?;
         expand(&key, input(info, info_len)?, Output::new(out, out_len)?)
     })

@@ -6,7 +6,7 @@ use library::hmac::{Key, Mac};
 
 use crate::buffers::{Output, input};
 use crate::hash::algorithm;
-use crate::status::{Failure, Result, require, status};
+use crate::status::{Failure, Result, require, scrubbed, status};
 
 /// The message so far, and the length of its tag.
 type Context = crate::context::Context<(Mac, usize), 128, 2>;
@@ -26,7 +26,9 @@ pub unsafe extern "C" fn limbsmith_hmac(
     key_len: usize,
     hash: c_int,
 ) -> c_int {
-    status(|| Output::new(out, out_len)?.write(prepare(key, key_len, hash)?.sign(input(msg, len)?).as_ref()))
+    scrubbed::<4096>(|| {
+        Output::new(out, out_len)?.write(prepare(key, key_len, hash)?.sign(input(msg, len)?).as_ref())
+    })
 }
 
 #[unsafe(no_mangle)]
@@ -39,7 +41,7 @@ unsafe extern "C" fn limbsmith_hmac_verify(
     key_len: usize,
     hash: c_int,
 ) -> c_int {
-    status(|| Ok(prepare(key, key_len, hash)?.verify(input(msg, len)?, input(tag, tag_len)?)?))
+    scrubbed::<4096>(|| Ok(prepare(key, key_len, hash)?.verify(input(msg, len)?, input(tag, tag_len)?)?))
 }
 
 #[unsafe(no_mangle)]
@@ -49,7 +51,7 @@ unsafe extern "C" fn limbsmith_hmac_init(
     key_len: usize,
     hash: c_int,
 ) -> c_int {
-    status(|| {
+    scrubbed::<4096>(|| {
         Context::init(ctx, || Ok((prepare(key, key_len, hash)?.start(), algorithm(hash)?.output_len())))
     })
 }
@@ -61,7 +63,7 @@ unsafe extern "C" fn limbsmith_hmac_update(ctx: *mut Context, msg: *const u8, le
 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn limbsmith_hmac_finish(ctx: *mut Context, out: *mut u8, out_len: usize) -> c_int {
-    status(|| {
+    scrubbed::<4096>(|| {
         require(Context::get(ctx)?.1 == out_len, Failure::Length)?;
         Output::new(out, out_len)?.write(Context::take(ctx)?.0.finish().as_ref())
     })

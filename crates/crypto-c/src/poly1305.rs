@@ -6,7 +6,7 @@ use library::Tag;
 use library::poly1305::{Key, Mac};
 
 use crate::buffers::{Output, array, input};
-use crate::status::{or_abort, status};
+use crate::status::{or_abort, scrubbed, status};
 
 type Context = crate::context::Context<Mac, 32, 4>;
 
@@ -27,7 +27,7 @@ unsafe extern "C" fn limbsmith_poly1305_verify(
 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn limbsmith_poly1305_init(ctx: *mut Context, key: *const u8) -> c_int {
-    status(|| Context::init(ctx, || Ok(Key::new(array(key)?).start())))
+    scrubbed::<1024>(|| Context::init(ctx, || Ok(Key::new(array(key)?).start())))
 }
 
 #[unsafe(no_mangle)]
@@ -40,5 +40,5 @@ unsafe extern "C" fn limbsmith_poly1305_update(ctx: *mut Context, msg: *const u8
 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn limbsmith_poly1305_finish(ctx: *mut Context, out: *mut u8) -> c_int {
-    status(|| Output::new(out, Tag::LEN)?.write(&Context::take(ctx)?.finish().to_bytes()))
+    scrubbed::<1024>(|| Output::new(out, Tag::LEN)?.write(&Context::take(ctx)?.finish().to_bytes()))
 }

@@ -44,6 +44,19 @@ pub fn status(body: impl FnOnce() -> Result) -> c_int {
     }
 }
 
+/// The same, for a body that moves a secret. A move leaves a copy that no drop wipes, so this wipes `DEPTH` bytes of
+/// the stack afterwards.
+#[inline]
+pub fn scrubbed<const DEPTH: usize>(body: impl FnOnce() -> Result) -> c_int {
+    #[inline(never)]
+    fn in_own_frame(body: impl FnOnce() -> Result) -> c_int {
+        status(body)
+    }
+    let result = in_own_frame(body);
+    zeroize::zeroize_stack::<DEPTH>();
+    result
+}
+
 /// Runs the body of a function that has no way to report a failure. To return would pass off garbage as its output.
 #[inline]
 pub fn or_abort(body: impl FnOnce() -> Result) {

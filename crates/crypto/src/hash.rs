@@ -123,7 +123,7 @@ secret::opaque_debug!(Digest);
 
 #[inline(always)]
 fn fixed<C: Core, const N: usize>(initial: C::State, message: &[u8]) -> [u8; N] {
-    let output = stream::conclude::<C>(Secret(initial), 0, message);
+    let output = stream::conclude::<C>(&mut Secret(initial), 0, message);
     *output.first_chunk().expect("no digest is longer")
 }
 
@@ -183,12 +183,12 @@ pub fn blake2s(out: &mut [u8], message: &[u8], key: &[u8]) -> Result<(), Error> 
 pub fn digest(algorithm: Algorithm, message: &[u8]) -> Digest {
     use stream::conclude;
     let bytes = match algorithm {
-        Algorithm::Sha224 => conclude::<Sha256>(Secret(sha2::INITIAL_224), 0, message),
-        Algorithm::Sha256 => conclude::<Sha256>(Secret(sha2::INITIAL_256), 0, message),
-        Algorithm::Sha384 => conclude::<Sha512>(Secret(sha2::INITIAL_384), 0, message),
-        Algorithm::Sha512 => conclude::<Sha512>(Secret(sha2::INITIAL_512), 0, message),
-        Algorithm::Blake2b => conclude::<Blake2b>(Secret(Blake2b::PLAIN), 0, message),
-        Algorithm::Blake2s => conclude::<Blake2s>(Secret(Blake2s::PLAIN), 0, message),
+        Algorithm::Sha224 => conclude::<Sha256>(&mut Secret(sha2::INITIAL_224), 0, message),
+        Algorithm::Sha256 => conclude::<Sha256>(&mut Secret(sha2::INITIAL_256), 0, message),
+        Algorithm::Sha384 => conclude::<Sha512>(&mut Secret(sha2::INITIAL_384), 0, message),
+        Algorithm::Sha512 => conclude::<Sha512>(&mut Secret(sha2::INITIAL_512), 0, message),
+        Algorithm::Blake2b => conclude::<Blake2b>(&mut Secret(Blake2b::PLAIN), 0, message),
+        Algorithm::Blake2s => conclude::<Blake2s>(&mut Secret(Blake2s::PLAIN), 0, message),
     };
     Digest { bytes: Secret(bytes), len: algorithm.output_len() }
 }

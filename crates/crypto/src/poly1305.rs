@@ -75,18 +75,17 @@ impl Key {
     /// The tag of a message.
     ///
     /// Label: tested, on the proved kernels of Poly1305.
+    #[inline]
     pub fn sign(self, message: &[u8]) -> Tag {
-        let mut state = State::new(&self.0);
-        let (blocks, rest) = message.as_chunks();
-        state.blocks(blocks);
-        state.finish(rest)
+        self.tag(message)
     }
 
     /// Checks the tag of a message in constant time. Fails with [`Error::Unauthentic`].
     ///
     /// Label: tested, on the proved kernels of Poly1305.
+    #[inline]
     pub fn verify(self, message: &[u8], tag: &Tag) -> Result<(), Error> {
-        self.sign(message).verify(tag)
+        self.tag(message).verify(tag)
     }
 
     /// Starts a message that comes in pieces.
@@ -95,6 +94,13 @@ impl Key {
     #[inline]
     pub fn start(self) -> Mac {
         Mac { state: State::new(&self.0), buffer: Secret::zero(), filled: 0 }
+    }
+
+    fn tag(&self, message: &[u8]) -> Tag {
+        let mut state = State::new(&self.0);
+        let (blocks, rest) = message.as_chunks();
+        state.blocks(blocks);
+        state.finish(rest)
     }
 }
 

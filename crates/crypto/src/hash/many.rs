@@ -134,7 +134,7 @@ impl<'a> Lane<'a> {
         }
         C::compress(&mut state, &scratch.as_ref()[self.staged.clone()]);
         let output = match self.rest {
-            Some(rest) => conclude::<C>(state, self.done + self.staged.len() as u64, rest),
+            Some(rest) => conclude::<C>(&mut state, self.done + self.staged.len() as u64, rest),
             None => C::output(|place| state.as_ref()[place]),
         };
         deliver(output, self.out);

@@ -63,24 +63,33 @@ fn absorb<C: Core>(state: &mut C::State, mut done: u64, mut blocks: &[u8]) {
 
 /// The output for a message of which `done` bytes are in the state, and `rest` is all the rest.
 #[inline]
-pub(super) fn conclude<C: Core>(mut state: Secret<C::State>, done: u64, rest: &[u8]) -> [u8; 64] {
+pub(super) fn conclude<C: Core>(state: &mut C::State, done: u64, rest: &[u8]) -> [u8; 64] {
     let (body, last) = split::<C>(rest);
     // The tail comes first, so that its stores have settled when the kernel loads it.
     let mut tail = Secret::<C::Tail>::zero();
     let total = done + rest.len() as u64;
     let len = C::pad(&mut tail, last, total);
-    absorb::<C>(&mut state, done, body);
+    absorb::<C>(state, done, body);
     C::start_tail(total, |place, word| state.as_mut()[place] = word);
-    C::compress(&mut state, &tail.as_ref()[..len]);
+    C::compress(state, &tail.as_ref()[..len]);
     C::output(|place| state.as_ref()[place])
 }
 
 /// Fills `out` with the digest of a message under a key, which may be empty.
 #[inline]
 pub(super) fn keyed<C: Core>(initial: C::State, key: &[u8], message: &[u8], out: &mut [u8]) {
-    let output = Secret(match key {
-        [] => conclude::<C>(Secret(initial), 0, message),
-        _ => Stream::<C>::new(initial, key).finish_with(message),
+    let mut state = Secret(initial);
+    let output = Secret(if key.is_empty() {
+        conclude::<C>(&mut state, 0, message)
+    } else {
+        let mut block = Secret::<C::Block>::zero();
+        block.as_mut()[..key.len()].copy_from_slice(key);
+        if message.is_empty() {
+            conclude::<C>(&mut state, 0, block.as_ref())
+        } else {
+            absorb::<C>(&mut state, 0, block.as_ref());
+            conclude::<C>(&mut state, C::BLOCK as u64, message)
+        }
     });
     out.copy_from_slice(&output[..out.len()]);
 }
@@ -145,7 +154,7 @@ impl<C: Core> Stream<C> {
     pub(super) fn finish_with(&self, last: &[u8]) -> [u8; 64] {
         if last.is_empty() || self.filled == 0 {
             let rest = if last.is_empty() { self.waiting() } else { last };
-            return conclude::<C>(self.state.clone(), self.done, rest);
+            return conclude::<C>(&mut self.state.clone(), self.done, rest);
         }
         let mut stream = self.clone();
         stream.feed(last);
