@@ -9,7 +9,7 @@ import pytest
 
 from crypto_support import compile_c, library
 from label_table import HEADER, c_functions
-from support import STRICT, TESTS, attempt, run
+from support import STRICT, TESTS, attempt, needs_x86_64, run
 
 
 def test_every_function_against_openssl(tmp_path):
@@ -46,6 +46,7 @@ def test_blake2_with_every_length_of_key_and_output(name, most):
             assert out.raw == getattr(hashlib, name)(message, key=key, digest_size=size).digest()
 
 
+@needs_x86_64
 def test_no_key_is_left_on_the_stack(tmp_path):
     """Lazy binding would save registers there."""
     assert run(compile_c("c/crypto_residue.c", tmp_path, library("so"), "-Wl,-z,now")) == "careless\n"

@@ -93,11 +93,14 @@ impl Key {
     /// Label: tested, on the proved kernels of Poly1305.
     #[inline]
     pub fn start(self) -> Mac {
-        Mac { state: State::new(&self.0), buffer: Secret::zero(), filled: 0 }
+        let mut mac = Mac { state: State::new(), buffer: Secret::zero(), filled: 0 };
+        mac.state.start(&self.0);
+        mac
     }
 
     fn tag(&self, message: &[u8]) -> Tag {
-        let mut state = State::new(&self.0);
+        let mut state = State::new();
+        state.start(&self.0);
         let (blocks, rest) = message.as_chunks();
         state.blocks(blocks);
         state.finish(rest)
@@ -149,14 +152,23 @@ pub(crate) struct State {
 }
 
 impl State {
-    #[inline(always)]
-    pub(crate) fn new(key: &[u8; 32]) -> Self {
+    /// It has no key until `start`, so that returning it copies no secret.
+    #[inline]
+    pub(crate) fn new() -> Self {
+        Self {
+            sum: Secret::zero(),
+            multiplier: Secret::zero(),
+            mask: Secret::zero(),
+            kernels: POLY1305.kernels(),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn start(&mut self, key: &[u8; 32]) {
         let [r, s] = key.as_chunks().0 else { unreachable!("a key has two halves") };
-        let kernels = POLY1305.kernels();
-        let mut state = Self { sum: Secret::zero(), multiplier: Secret::zero(), mask: Secret(*s), kernels };
+        *self.mask = *s;
         // SAFETY: the provider gives only a path that the processor can run.
-        unsafe { (kernels.start)(&mut state.sum, &mut state.multiplier, r) };
-        state
+        unsafe { (self.kernels.start)(&mut self.sum, &mut self.multiplier, r) };
     }
 
     #[inline]

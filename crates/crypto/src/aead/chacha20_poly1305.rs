@@ -65,7 +65,8 @@ fn with_first_blocks<R>(
 #[inline]
 fn authenticate(one_time_key: &[u8; 32], ad: &[u8], ciphertext: &[u8]) -> Tag {
     let lengths = ad.len() as u128 | ((ciphertext.len() as u128) << 64);
-    let mut state = poly1305::State::new(one_time_key);
+    let mut state = poly1305::State::new();
+    state.start(one_time_key);
     absorb_padded(ad, None, |blocks| state.blocks(blocks));
     absorb_padded(ciphertext, Some(lengths), |blocks| state.blocks(blocks));
     state.finish(&[])
