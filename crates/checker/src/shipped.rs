@@ -32,6 +32,13 @@ pub fn formula(name: &str, constants: &[Option<IBig>]) -> Result<Formula, Reject
     Family::Curves.formula(index, name, constants)
 }
 
+/// A formula that the library's programs call, with all its constants. [`list`] does not have these.
+pub fn library_formula(name: &str, constants: &[IBig]) -> Result<Formula, Rejection> {
+    let index = Family::Library.list().iter().position(|shipped| shipped.name == name);
+    let index = index.ok_or_else(|| Rejection(format!("the library has no formula named {name}")))?;
+    Family::Library.formula(index, name, &Vec::from_iter(constants.iter().cloned().map(Some)))
+}
+
 /// The formulas of [`quadratic`], in the same order.
 pub fn list_quadratic() -> Vec<Shipped> {
     Family::Fp2.list()
@@ -50,10 +57,11 @@ pub fn quadratic(non_residue: &IBig) -> Vec<Formula> {
     list_quadratic().iter().enumerate().map(bind).collect()
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 enum Family {
     Curves,
     Fp2,
+    Library,
 }
 
 impl Family {
@@ -63,12 +71,12 @@ impl Family {
             about: reply.text(),
             constants: reply.list(|reply| reply.text()),
         };
-        let list = ask(request!(Command::ListShipped, self == Self::Fp2), |reply| reply.list(shipped));
+        let list = ask(request!(Command::ListShipped, self as usize), |reply| reply.list(shipped));
         list.unwrap_or_else(|why| panic!("cannot list the shipped formulas: {why}"))
     }
 
     fn formula(self, index: usize, name: &str, constants: &[Option<IBig>]) -> Result<Formula, Rejection> {
-        ask(request!(Command::BindShipped, self == Self::Fp2, index, constants), |reply| Formula {
+        ask(request!(Command::BindShipped, self as usize, index, constants), |reply| Formula {
             name: name.to_owned(),
             inputs: reply.list(|reply| Input { name: reply.text(), kind: kind(reply) }),
             steps: reply.list(|reply| (reply.text(), step(reply))),

@@ -1,3 +1,4 @@
+import Limbsmith.Check.Crypto.Edwards.Formulas
 import Limbsmith.Check.Shipped.Complete
 import Limbsmith.Check.Shipped.Edwards
 import Limbsmith.Check.Shipped.Fp2
@@ -48,8 +49,20 @@ def fp2 : List (String × String × Source) := [
   ("fp2_norm", "out = a times its conjugate, which is in the base field.", Fp2.norm),
   ("fp2_select", "out = a if cond is 1, and b if it is 0.", Fp2.select)]
 
-def list (ofFp2 : Bool) : List (String × String × List String) :=
-  (if ofFp2 then fp2 else curves).map fun (name, about, source) => (name, about, source.constants)
+/-- Those that the library's programs call. `gen` does not offer them. -/
+def library : List (String × String × Source) := [
+  ("completed_double", "R = 2P, in completed coordinates.", Completed.double),
+  ("completed_add", "R = P + Q, or P - Q if negate is 1, for an addend Q.", Completed.add),
+  ("completed_add_stored", "R = P + Q, or P - Q if negate is 1, for a stored addend Q.", Completed.addStored),
+  ("completed_addend", "Q is P as an addend.", Completed.addend)]
+
+def family : Nat → List (String × String × Source)
+  | 0 => curves
+  | 1 => fp2
+  | _ => library
+
+def list (number : Nat) : List (String × String × List String) :=
+  (family number).map fun (name, about, source) => (name, about, source.constants)
 
 scoped instance : Write Formula.Kind where
   write out
@@ -76,8 +89,8 @@ instance : Write Named where
       << (source.outputs.map (·.1)).zip f.outputs
 
 /-- Formula number `index` of `list`. -/
-def formula (ofFp2 : Bool) (index : Nat) (binding : List (Option Int)) : Except String Named :=
-  match (if ofFp2 then fp2 else curves)[index]? with
+def formula (number index : Nat) (binding : List (Option Int)) : Except String Named :=
+  match (family number)[index]? with
   | some (name, _, source) =>
     if binding.length = source.constants.length then .ok ⟨source, binding⟩
     else .error s!"the constants of {name} are {source.constants}, but {binding.length} were given"
