@@ -54,7 +54,7 @@ def test_a_c_program_follows_the_manual(tmp_path):
         shell(static, tmp_path, PKG_CONFIG_PATH=found["PKG_CONFIG_PATH"]) == blocks("library-c.md", "text")[0]
     )
     assert "limbsmith" not in run("readelf", "--dynamic", tmp_path / "demo")
-    assert "Meet at noon.\nopen a forgery  the tag does not match\n" in shell(example, tmp_path, **found)
+    assert "Meet at noon.\nopen a forgery  the tag or signature does not match\n" in shell(example, tmp_path, **found)
 
     # The other examples are bodies of `main`, and return 1 if a call fails.
     head, _, _ = first.partition("int main")

@@ -289,7 +289,7 @@ static void test_refusals(void)
     FAILS(ARGUMENT, limbsmith_path_force(NULL, "portable"));
     REQUIRE(!limbsmith_path("md5") && !limbsmith_path(NULL) && !limbsmith_path_at("sha256", SIZE_MAX));
     REQUIRE(!limbsmith_primitive_at(SIZE_MAX));
-    for (int result = LIMBSMITH_ERROR_INTERNAL; result <= 0; result++) {
+    for (int result = LIMBSMITH_ERROR_FAULT; result <= 0; result++) {
         REQUIRE(strcmp(limbsmith_error_text(result), limbsmith_error_text(1)) != 0);
     }
 }

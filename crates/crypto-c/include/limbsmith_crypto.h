@@ -32,13 +32,20 @@ extern "C" {
 /* ---- Errors ---- */
 
 enum {
-    LIMBSMITH_ERROR_UNAUTHENTIC = -1,  /* The tag does not belong to this message and key. */
+    LIMBSMITH_ERROR_UNAUTHENTIC = -1,  /* The tag or signature does not belong to this message and key. */
     LIMBSMITH_ERROR_LENGTH = -2,       /* A key, tag or output has a length that the algorithm does not take. */
     LIMBSMITH_ERROR_TOO_LONG = -3,     /* The data would pass the standard's limit. */
     LIMBSMITH_ERROR_UNKNOWN = -4,      /* There is no such algorithm, primitive or path. */
     LIMBSMITH_ERROR_UNSUPPORTED = -5,  /* The processor lacks the path, or the algorithm the mode. */
     LIMBSMITH_ERROR_ARGUMENT = -6,     /* A null pointer, an overlap, or a context that is not ready. */
-    LIMBSMITH_ERROR_INTERNAL = -7      /* A bug in the library. Outputs and contexts must not be used. */
+    LIMBSMITH_ERROR_INTERNAL = -7,     /* A bug in the library. Outputs and contexts must not be used. */
+    LIMBSMITH_ERROR_KEY = -8,          /* A key is out of range, off its curve, of low order, or of another algorithm. */
+    LIMBSMITH_ERROR_ENCODING = -9,     /* A signature or a key file is damaged, or not in its one valid form. */
+    LIMBSMITH_ERROR_EVEN_MODULUS = -10,/* A modulus is even. */
+    LIMBSMITH_ERROR_RANDOMNESS = -11,  /* The operating system gave no random bytes. */
+    LIMBSMITH_ERROR_ENCRYPTED = -12,   /* A key file is encrypted. */
+    LIMBSMITH_ERROR_EXHAUSTED = -13,   /* A context has used its last sequence number. */
+    LIMBSMITH_ERROR_FAULT = -14        /* A new signature failed its own check, and was withheld. */
 };
 
 /* Describes a result. The text is never null, and lasts for ever.

@@ -14,6 +14,13 @@ pub enum Failure {
     Unsupported = -5,
     Argument = -6,
     Internal = -7,
+    Key = -8,
+    Encoding = -9,
+    EvenModulus = -10,
+    Randomness = -11,
+    Encrypted = -12,
+    Exhausted = -13,
+    Fault = -14,
 }
 
 pub type Result<T = ()> = std::result::Result<T, Failure>;
@@ -26,6 +33,13 @@ impl From<Error> for Failure {
             Error::TooLong => Self::TooLong,
             Error::UnknownName => Self::Unknown,
             Error::Unsupported => Self::Unsupported,
+            Error::InvalidKey => Self::Key,
+            Error::InvalidEncoding => Self::Encoding,
+            Error::EvenModulus => Self::EvenModulus,
+            Error::NoRandomness => Self::Randomness,
+            Error::EncryptedKey => Self::Encrypted,
+            Error::Exhausted => Self::Exhausted,
+            Error::Fault => Self::Fault,
             _ => Self::Internal,
         }
     }
@@ -74,13 +88,20 @@ fn abort(result: c_int) -> ! {
 
 fn text(result: c_int) -> &'static std::ffi::CStr {
     let texts = [
-        (Failure::Unauthentic, c"the tag does not match"),
+        (Failure::Unauthentic, c"the tag or signature does not match"),
         (Failure::Length, c"a key, tag or output has the wrong length"),
         (Failure::TooLong, c"the data passes the algorithm's limit"),
         (Failure::Unknown, c"there is no such algorithm, primitive or path"),
         (Failure::Unsupported, c"the processor or the algorithm does not support this"),
         (Failure::Argument, c"a pointer is null, buffers overlap, or a context is not ready"),
         (Failure::Internal, c"the library has a bug"),
+        (Failure::Key, c"the key is not valid for this algorithm"),
+        (Failure::Encoding, c"the encoding is damaged or not canonical"),
+        (Failure::EvenModulus, c"the modulus is even"),
+        (Failure::Randomness, c"there is no source of random bytes"),
+        (Failure::Encrypted, c"the key file is encrypted; decrypt it with `openssl pkey`"),
+        (Failure::Exhausted, c"the context has used its last sequence number"),
+        (Failure::Fault, c"a new signature failed its check: the key or the machine is faulty"),
     ];
     match texts.iter().find(|&&(failure, _)| failure as c_int == result) {
         Some((_, text)) => text,

@@ -30,6 +30,7 @@ mod names;
 mod nonce;
 pub mod poly1305;
 pub mod provider;
+pub mod random;
 #[cfg(any(feature = "aead", feature = "digest"))]
 pub mod rustcrypto;
 mod secret;

@@ -5,6 +5,7 @@ mod hashes;
 mod macs;
 mod openssl;
 mod provider;
+mod random;
 mod secrets;
 mod support;
 mod traits;
