@@ -2,6 +2,7 @@ import Limbsmith.Proof.Check
 import Limbsmith.Proof.ConstantTime
 import Limbsmith.Proof.Crypto
 import Limbsmith.Proof.Crypto.Loops
+import Limbsmith.Proof.Crypto.Programs
 import Limbsmith.Proof.Formula
 import Limbsmith.Proof.LaneKernel
 import Limbsmith.Proof.Primality
@@ -107,6 +108,13 @@ theorem checkLibraryKernel_sound {task : Crypto.Task} {n : Nat} {code : Crypto.C
 theorem checkLibraryLoops_sound {iteration : Crypto.Iteration} {sizes : List Nat}
     (accepted : iteration.checkLoops sizes = .ok ()) (n : Nat) : iteration.LoopsMeet sizes n :=
   Crypto.Iteration.checkLoops_sound accepted n
+
+/-- The program that is built from an accepted plan meets its goal's contract if its callees meet theirs. All its accesses
+are in bounds, and its calls and their addresses depend only on its public parameters and on what it declassifies. -/
+theorem checkProgram_sound {family : Crypto.Program.Family} {goal : family.Goal} {plan : family.Plan}
+    {program : Crypto.Program (Crypto.Program.Callee family.Goal)} (accepted : family.check goal plan = .ok program) :
+    program.Meets (Crypto.Program.interface goal) :=
+  Crypto.Program.Family.check_sound accepted
 
 /-- A number with an accepted certificate is prime. -/
 theorem checkPrime_sound {n : Nat} {steps : List Primality.Step} (accepted : checkPrime n steps = .ok ()) :

@@ -3,6 +3,7 @@ import Limbsmith.Spec.FiatWording
 import Limbsmith.Spec.FunctionWording
 import Limbsmith.Spec.PromiseWording
 import Limbsmith.Wire.Crypto
+import Limbsmith.Wire.Crypto.Programs
 import Limbsmith.Wire.Formula
 import Limbsmith.Wire.Model
 import Limbsmith.Wire.Primality
@@ -72,6 +73,9 @@ def serve : Reader ByteArray := do
   | 24 => Run.serve
   | 25 => serveFormula
   | 26 => return match ← serveCrypto with
+    | .ok answer => (.empty << 0) ++ answer
+    | .error why => reply (α := Unit) (.error why)
+  | 27 => return match ← servePrograms with
     | .ok answer => (.empty << 0) ++ answer
     | .error why => reply (α := Unit) (.error why)
   | 40 => return reply (.ok (Shipped.list (← read)))

@@ -6,6 +6,7 @@ import Limbsmith.Proof.Crypto.Gcm
 import Limbsmith.Proof.Crypto.Ghash
 import Limbsmith.Proof.Crypto.Poly1305
 import Limbsmith.Proof.Crypto.Sha2
+import Limbsmith.Proof.Crypto.Words
 namespace Limbsmith.Crypto
 
 theorem Task.check_sound {task : Task} {n : Nat} {code : Code} {evidence : task.Evidence}
@@ -18,5 +19,6 @@ theorem Task.check_sound {task : Task} {n : Nat} {code : Code} {evidence : task.
   · exact Aes.Task.check_sound accepted
   · exact Ghash.Task.check_sound accepted
   · exact Gcm.Task.check_sound accepted
+  · exact Words.Task.check_sound accepted
 
 end Limbsmith.Crypto

@@ -8,6 +8,7 @@ import Limbsmith.Wire.Crypto.Gcm
 import Limbsmith.Wire.Crypto.Ghash
 import Limbsmith.Wire.Crypto.Poly1305
 import Limbsmith.Wire.Crypto.Sha2
+import Limbsmith.Wire.Crypto.Words
 import Limbsmith.Wire.LaneKernel
 /-! Reads the library's tasks and code. This is trusted to deliver what `crates/checker/src/crypto/mod.rs` sent. -/
 namespace Limbsmith.Wire
@@ -25,6 +26,7 @@ def readTask : Reader Crypto.Task := do
     | "aes" => .aes <$> Aes.Task.named name numbers
     | "ghash" => .ghash <$> Ghash.Task.named name numbers
     | "gcm" => .gcm <$> Gcm.Task.named name numbers
+    | "words" => .words <$> Words.Task.named name numbers
     | _ => none
   task
 
@@ -37,6 +39,7 @@ def readCode : Reader Code := do
 
 def readEvidence : (task : Crypto.Task) → Reader task.Evidence
   | .poly1305 _ => Poly1305.readEvidence
+  | .words _ => Words.readEvidence
   | .chacha20 _ | .sha2 _ | .blake2 _ | .aes _ | .ghash _ | .gcm _ => (read : Reader Hints)
 
 instance writeCryptoBuffer : Write (Crypto.Buffer × Access) where
@@ -56,6 +59,7 @@ def serveCrypto : Reader (Except String ByteArray) := do
   | 0, task => return .ok (describeTask task n)
   | 1, task => return (task.check n (← readCode) (← readEvidence task)).map fun _ => .empty
   | 2, .poly1305 task => Poly1305.assist task n (← readCode)
+  | 2, .words task => return task.assist (← readCode)
   | 3, task =>
     let .blocks it := task.job | failure
     return (it.checkLoops (← read)).map fun _ => .empty
