@@ -24,7 +24,7 @@ def test_the_header_declares_what_is_exported_and_tested():
     declared = {name for name, _ in c_functions(HEADER.read_text())}
     exported = run("nm", "--dynamic", "--defined-only", "--format=just-symbols", library("so"))
     assert declared == set(exported.split())
-    calls = (TESTS / "c/crypto_interface.c").read_text()
+    calls = "".join(file.read_text() for file in [*TESTS.glob("c/crypto_*.c"), *TESTS.glob("*crypto_*.py")])
     assert [name for name in declared if name not in calls] == []
 
 

@@ -9,6 +9,10 @@ from crypto_support import TARGET, library
 from label_table import TABLE, Unlabelled, c_functions, document, rust_functions
 from support import ROOT, run
 
+# Pages whose examples are all bodies of `main`. Their shell commands make the files that those read.
+TOPICS = sorted({page.name for page in (ROOT / "docs").glob("library-*.md")} - {"library-c.md"})
+C_HEAD = "#include <stdio.h>\n#include <string.h>\n#include <limbsmith_crypto.h>\n"
+
 
 def blocks(page, language):
     return re.findall(
@@ -19,6 +23,17 @@ def blocks(page, language):
 def shell(script, folder, **variables):
     script = script.replace("/path/to/limbsmith", str(ROOT))
     return run("sh", "-euc", script, cwd=folder, env=os.environ | variables)
+
+
+def topic_examples(language, folder):
+    examples = []
+    for page in TOPICS:
+        if found := blocks(page, language):
+            # Those that build or time the checkout belong to other tests.
+            scripts = [script for script in blocks(page, "sh") if script.startswith("openssl ")]
+            shell("".join(scripts), folder)
+            examples += [f"/* {page} */\n{body}" for body in found]
+    return examples
 
 
 def test_a_new_rust_project_follows_the_manual(tmp_path):
@@ -32,7 +47,7 @@ def test_a_new_rust_project_follows_the_manual(tmp_path):
 
     # The other examples are bodies of that `main`, and assert their own results.
     shell(traits, project, CARGO_TARGET_DIR=target)
-    bodies = "".join(f"{{\n{body}}}\n" for body in others)
+    bodies = "".join(f"{{\n{body}}}\n" for body in others + topic_examples("rust", project))
     head = "#![deny(warnings)]\nfn main() -> Result<(), limbsmith_crypto::Error>"
     (project / "src/main.rs").write_text(f"{head} {{\n{bodies}Ok(())\n}}\n")
     shell("cargo run --quiet", project, CARGO_TARGET_DIR=target)
@@ -54,12 +69,13 @@ def test_a_c_program_follows_the_manual(tmp_path):
         shell(static, tmp_path, PKG_CONFIG_PATH=found["PKG_CONFIG_PATH"]) == blocks("library-c.md", "text")[0]
     )
     assert "limbsmith" not in run("readelf", "--dynamic", tmp_path / "demo")
-    assert "Meet at noon.\nopen a forgery  the tag or signature does not match\n" in shell(example, tmp_path, **found)
+    assert "Meet at noon.\nopen a forgery  the tag or signature does not match\n" in shell(
+        example, tmp_path, **found
+    )
 
     # The other examples are bodies of `main`, and return 1 if a call fails.
-    head, _, _ = first.partition("int main")
-    bodies = "".join(f"{{\n{body}}}\n" for body in others)
-    (tmp_path / "demo.c").write_text(f"{head}int main(void) {{\n{bodies}}}\n")
+    bodies = "".join(f"{{\n{body}}}\n" for body in others + topic_examples("c", tmp_path))
+    (tmp_path / "demo.c").write_text(f"{C_HEAD}int main(void) {{\n{bodies}}}\n")
     shell(build, tmp_path)
 
 

@@ -26,6 +26,12 @@ fn bit(register: u32, place: u32) -> bool {
     register >> place & 1 == 1
 }
 
+/// Changes nothing. Valgrind runs ADX but hides it, so `tests/c/crypto_adx.h` replaces this function, by its name.
+#[inline(never)]
+extern "C" fn extensions(leaf7_ebx: u32) -> u32 {
+    core::hint::black_box(leaf7_ebx)
+}
+
 impl Report {
     pub(super) fn read() -> Self {
         #[allow(unused_unsafe, reason = "newer compilers call it safe")]
@@ -38,7 +44,7 @@ impl Report {
             is_amd: [leaf0.ebx, leaf0.edx, leaf0.ecx].map(u32::to_le_bytes).as_flattened() == b"AuthenticAMD",
  leaf1_eax: leaf1.eax,
  leaf1_ecx: leaf1.ecx,
-            leaf7_ebx: leaf7.map_or(0, |leaf| leaf.ebx),
+            leaf7_ebx: leaf7.map_or(0, |leaf| extensions(leaf.ebx)),
             leaf7_ecx: leaf7.map_or(0, |leaf| leaf.ecx),
             // SAFETY: OSXSAVE says that the instruction is there and enabled.
             xcr0: if bit(leaf1.ecx, OSXSAVE) { unsafe { _xgetbv(0) } } else { 0 },
