@@ -1,4 +1,5 @@
 import Limbsmith.Check.Crypto.Edwards.Formulas
+import Limbsmith.Check.Crypto.Weierstrass.Formulas
 import Limbsmith.Check.Shipped.Complete
 import Limbsmith.Check.Shipped.Edwards
 import Limbsmith.Check.Shipped.Fp2
@@ -51,6 +52,19 @@ def fp2 : List (String × String × Source) := [
 
 /-- Those that the library's programs call. `gen` does not offer them. -/
 def library : List (String × String × Source) := [
+  ("point_double_a0", "R = 2P, in Jacobian coordinates, if a = 0.", Points.doubleA0),
+  ("point_double_am3", "R = 2P, in Jacobian coordinates, if a = -3.", Points.doubleAm3),
+  ("point_add_complete_a0", "R = P + Q, in projective coordinates, if a = 0.", Points.addCompleteA0),
+  ("point_add_complete_am3", "R = P + Q, in projective coordinates, if a = -3.", Points.addCompleteAm3),
+  ("point_add", "R = P + Q, or P - Q if negate is 1, for finite Jacobian points that differ.", Points.add),
+  ("point_add_affine", "The same for an affine Q.", Points.addAffine),
+  ("point_add_same_z", "R = P + Q for Jacobian points with one Z, and S is P with the Z of R.", Points.addSameZ),
+  ("point_lift", "R is the affine P in Jacobian coordinates.", Points.lift),
+  ("point_rescale", "R is the affine P with the Z of Q.", Points.rescale),
+  ("point_projective", "R is the finite Jacobian P, or -P if negate is 1, in projective coordinates.", Points.projective),
+  ("point_correction", "The projective R is infinity if odd is 1, and otherwise -P.", Points.correction),
+  ("point_image", "R is P, or -P if negate is 1, with its x times beta.", Points.image),
+  ("point_third", "Z is the third coordinate of P.", Points.third),
   ("completed_double", "R = 2P, in completed coordinates.", Completed.double),
   ("completed_add", "R = P + Q, or P - Q if negate is 1, for an addend Q.", Completed.add),
   ("completed_add_stored", "R = P + Q, or P - Q if negate is 1, for a stored addend Q.", Completed.addStored),
