@@ -18,6 +18,9 @@ RUST_ITEM = re.compile(r"\s*pub (?:\w+ )*(fn|struct) (\w+)")
 KERNEL = re.compile(
     r"Label: (machine|source)\.[^\n]*\n(?:#\[.*\n)*[^\n]*fn (\w+?)(?:_x(\d+))?_proved\(([^)]*)\)"
 )
+# A routine or a program, and what its theorem assumes.
+PROGRAM = re.compile(r"Label: source, given its callees' contracts(?:, if (.+?))?\.(?: |$)")
+COMMENTED_FUNCTION = re.compile(r"((?:^///.*\n)+)(?:^#\[.*\n)*^[\w ()]*fn (\w+)\(", re.MULTILINE)
 
 INTRODUCTION = """\
 <!-- Written by scripts/label_table.py. Do not edit. -->
@@ -26,14 +29,15 @@ INTRODUCTION = """\
 | Label | Proved | Still trusted |
 |---|---|---|
 | machine | These bytes meet the contract | Lean, `Spec/`, the assembler and linker, the processor |
-| source | The kernel or loop meets the contract | Also the printer and rustc |
+| source | The kernel, loop or program meets the contract | Also the printer and rustc |
 | tested | Nothing; it is compared with other implementations | All of it |
 
 A call passes through three layers, and is only as sure as the weakest.
 
-1. The public function checks lengths, picks a path, buffers and pads. It is hand-written, and **tested**.
-2. A generated loop cuts the blocks among the kernels. It is proved for every length, as **source**.
-3. A kernel takes a fixed number of blocks. Its result and its constant time are proved, as labelled below.
+1. The public function checks its inputs, picks a path, pads and encodes. It is hand-written, and **tested**.
+2. A generated loop cuts the blocks among the kernels, or a program calls them in turn. Each is proved as
+   **source**, given the contracts of its callees. The table of programs has any further hypothesis.
+3. A kernel does a fixed amount of work. Its result and its constant time are proved, as labelled below.
 
 The kernels' theorems assume that a written buffer overlaps no other, and that a prepared key or state came
 from the same path's functions. The first layer sees to both. [What is trusted](trust.md) has the rest.
@@ -59,17 +63,41 @@ class Kernel:
         return f"{self.function}_x{self.blocks}_proved" if self.blocks else f"{self.function}_proved"
 
 
-def kernels() -> Iterator[Kernel]:
+@dataclass(frozen=True)
+class Program:
+    algorithm: str
+    path: str
+    name: str
+    hypothesis: str  # empty if there is none
+
+
+def path_files() -> Iterator[tuple[Path, str]]:
     for file in sorted(SOURCES.glob("generated/*/*.rs")):
-        if file.name == "mod.rs":
-            continue
-        text = file.read_text()
+        if file.stem not in ("mod", "tables"):
+            yield file, file.read_text()
+
+
+def kernels() -> Iterator[Kernel]:
+    for file, text in path_files():
         needs = tuple(re.findall(r"Feature::(\w+)", text))
         found = KERNEL.findall(text)
-        if not found or len(found) != len(re.findall(r"fn \w+_proved\(", text)):
+        if len(found) != len(re.findall(r"fn \w+_proved\(", text)) or "Label: " not in text:
             raise Unlabelled(f"a kernel in {file}")
         for label, function, blocks, parameters in found:
             yield Kernel(file.parent.name, file.stem, needs, function, blocks, label, parameters)
+
+
+def programs_in(text: str) -> Iterator[tuple[str, str]]:
+    """Each program's name and hypothesis."""
+    for comment, name in COMMENTED_FUNCTION.findall(text):
+        if label := PROGRAM.search(" ".join(comment.replace("///", " ").split())):
+            yield name, label[1] or ""
+
+
+def programs() -> Iterator[Program]:
+    for file, text in path_files():
+        for name, hypothesis in programs_in(text):
+            yield Program(file.parent.name, file.stem, name, hypothesis)
 
 
 def rests_on(name: str, comment: str) -> tuple[str, str]:
@@ -141,9 +169,26 @@ def kernel_table() -> list[str]:
     return rows
 
 
+def program_table() -> list[str]:
+    """Paths that have the same programs share a row."""
+    names: dict[tuple[str, str, str], list[str]] = {}
+    for program in programs():
+        names.setdefault((program.algorithm, program.hypothesis, program.path), []).append(program.name)
+    paths: dict[tuple[str, str, str], list[str]] = {}
+    for (algorithm, hypothesis, path), members in names.items():
+        listed = ", ".join(f"`{name}`" for name in members)
+        paths.setdefault((algorithm, listed, hypothesis), []).append(path)
+    rows = [
+        f"| {algorithm} | {', '.join(members)} | source | {listed} | {hypothesis or 'none'} |"
+        for (algorithm, listed, hypothesis), members in paths.items()
+    ]
+    return ["| Algorithm or field | Paths | Label | Programs | Hypothesis |", "|---|---|---|---|---|", *rows]
+
+
 def document() -> str:
     sections = {
         "Kernels": kernel_table(),
+        "Programs": program_table(),
         "Rust": [
             *function_table(crate_functions()),
             "",

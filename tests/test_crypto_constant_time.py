@@ -15,7 +15,9 @@ LEAK = 99
 MEMCHECK = ["valgrind", f"--error-exitcode={LEAK}", f"--suppressions={TESTS / 'c/crypto_verdict.supp'}"]
 # Valgrind hides these from cpuid, as it cannot run them.
 BEYOND_VALGRIND = re.compile("Adx|Sha|Vaes|Vpclmul|Avx512")
-KERNELS = [kernel for kernel in kernels() if kernel.path != "neon"]
+# The public-key algorithms have tests of their own.
+SYMMETRIC = ("sha", "blake", "chacha", "poly", "aes", "gcm", "ghash")
+KERNELS = [kernel for kernel in kernels() if kernel.path != "neon" and kernel.algorithm.startswith(SYMMETRIC)]
 UNSEEN = {(primitive_of(k.algorithm), k.path) for k in KERNELS if BEYOND_VALGRIND.search(" ".join(k.needs))}
 MACHINE = [kernel for kernel in KERNELS if kernel.label == "machine"]
 

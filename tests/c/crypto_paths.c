@@ -1,4 +1,4 @@
-/* Runs each path of the library on secrets that Valgrind's memcheck takes for uninitialised.
+/* Runs each path of the hashes and ciphers on secrets that Valgrind's memcheck takes for uninitialised.
  *
  *   crypto_paths                  every path: prints "PRIMITIVE chosen PATH", and for each path "PRIMITIVE PATH SUM",
  *                                 where SUM depends on all its results, or is "absent"
@@ -192,7 +192,8 @@ int main(int argc, char **argv)
     } else if (argc == 3) {
         run(argv[1], argv[2]);
     } else {
-        for (size_t i = 0; (primitive = limbsmith_primitive_at(i)) != NULL; i++) {
+        /* The public-key primitives come last, and have programs of their own. */
+        for (size_t i = 0; strcmp(primitive = limbsmith_primitive_at(i), "curve25519") != 0; i++) {
             const char *chosen = limbsmith_path(primitive);
             printf("%s chosen %s\n", primitive, chosen);
             for (size_t j = 0; (path = limbsmith_path_at(primitive, j)) != NULL; j++) {

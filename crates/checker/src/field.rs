@@ -20,7 +20,9 @@ pub struct ProvedFunction {
     pub baseline: Option<Proved<Image>>,
 }
 
-/// Every operation, all proved for one layout, so that any output is a valid input to any of them.
+/// Operations that are all proved for one layout, so that any output is a valid input to any of them.
+///
+/// It has every operation, unless it comes from [`ProvedField::partial`].
 #[derive(Clone, Debug)]
 pub struct ProvedField {
     functions: Vec<ProvedFunction>,
@@ -30,6 +32,7 @@ pub struct ProvedField {
     fp2: Option<Fp2>,
     lanes: Option<ProvedLanes>,
     is_proved_prime: bool,
+    is_partial: bool,
 }
 
 impl ProvedField {
@@ -45,6 +48,14 @@ impl ProvedField {
         if !functions.first().is_some_and(|first| is_complete(first.kernel.layout())) {
             return Err(Rejection("the field does not have each operation once, in order".into()));
         }
+        Ok(Self { is_partial: false, ..Self::partial(prime, functions)? })
+    }
+
+    /// Takes only some operations, and later only some routines. This is for the cryptographic library.
+    pub fn partial(prime: &UBig, functions: Vec<ProvedFunction>) -> Result<Self, Rejection> {
+        if functions.is_empty() {
+            return Err(Rejection("the field has no operation".into()));
+        }
         let field = Self {
             functions,
             helpers: Vec::new(),
@@ -53,6 +64,7 @@ impl ProvedField {
             fp2: None,
             lanes: None,
             is_proved_prime: false,
+            is_partial: true,
         };
         if field.layout().prime != *prime {
             return Err(Rejection("the field was proved for another modulus".into()));
@@ -91,7 +103,7 @@ impl ProvedField {
         let names: Vec<String> =
             kernels.chain(field.routines.iter().map(|routine| routine.name().into())).collect();
         let has = |function: &Function| field.routines.iter().any(|routine| routine.function() == function);
-        if !Function::PUBLIC.iter().all(has)
+        if !(field.is_partial || Function::PUBLIC.iter().all(has))
             || (0..names.len()).any(|index| names[..index].contains(&names[index]))
         {
             return Err(Rejection("the field does not have each routine and helper once".into()));
@@ -179,7 +191,7 @@ impl ProvedField {
         self.functions.iter().chain(&self.helpers)
     }
 
-    /// The routines, each after those that it calls. There are none, or all that [`Function::PUBLIC`] lists.
+    /// The routines, each after those that it calls. A whole field has none, or all of [`Function::PUBLIC`].
     pub fn routines(&self) -> &[ProvedRoutine] {
         &self.routines
     }

@@ -1,10 +1,25 @@
-//! Proves the kernels of `crates/crypto-kernels`, path by path. `src/main.rs` prints them into the library.
+//! Proves the kernels of `crates/crypto-kernels`, path by path, and the fields and programs of each [`Family`].
+//! `src/main.rs` writes them into the library.
 
+mod family;
+pub mod fields;
+mod hash_to_curve;
 pub mod poly1305;
+mod x25519;
 
 use limbsmith_checker::crypto::{Evidence, ProvedFunction, ProvedKernel, check};
 use limbsmith_crypto_kernels::{Candidate, Function};
 use limbsmith_ir::crypto::{Code, Task};
+
+pub use self::family::{Family, Module};
+pub use self::fields::{Fields, Use};
+
+/// Every family of public-key algorithms.
+#[rustfmt::skip]
+pub const FAMILIES: &[Family] = &[
+    hash_to_curve::FAMILY,
+    x25519::FAMILY,
+];
 
 /// The functions of a path, each after its name.
 pub type Functions = Vec<(&'static str, ProvedFunction)>;
@@ -57,6 +72,19 @@ impl Path {
     /// Compiles its kernels, function by function.
     pub fn drafts(&self) -> Vec<Draft> {
         (self.drafts)()
+    }
+
+    /// Proves its kernels, and prints its file.
+    pub fn module(&self) -> Result<Module, String> {
+        let functions = self.prove()?;
+        let text = limbsmith_emit::crypto::path(self.algorithm, self.name, &functions);
+        let kernels = functions.iter().flat_map(|(_, function)| function.kernels());
+        let images = kernels.filter_map(|kernel| match kernel.code() {
+            Code::Machine(image) => Some(image.clone()),
+            Code::Portable(_) | Code::Neon(_) => None,
+        });
+        let (text, images) = (text.map_err(|error| error.to_string())?, images.collect());
+        Ok(Module { algorithm: self.algorithm, path: self.name, text, images })
     }
 
     /// Compiles and proves its kernels, and the loops over them.

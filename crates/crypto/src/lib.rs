@@ -22,6 +22,7 @@ pub mod chacha20;
 mod chunk;
 mod cpu;
 mod error;
+mod field;
 mod generated;
 pub mod hash;
 pub mod hkdf;

@@ -8,7 +8,7 @@ use core::sync::atomic::{AtomicU8, Ordering::Relaxed};
 use crate::cpu::{self, Design, Feature};
 use crate::error::require;
 use crate::hash::{blake2, sha2};
-use crate::{Error, aead, chacha20, names, poly1305};
+use crate::{Error, aead, chacha20, field, names, poly1305};
 
 /// Something that has paths. Each algorithm is made of one or two.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -36,6 +36,20 @@ pub enum Primitive {
     Poly1305,
     /// AES and GHASH, for both sizes of key.
     AesGcm,
+    /// X25519 for one key, Ed25519, and hashing to edwards25519.
+    Curve25519,
+    /// X448.
+    Curve448,
+    /// All that uses the curve P-256.
+    P256,
+    /// All that uses the curve P-384.
+    P384,
+    /// All that uses the curve P-521.
+    P521,
+    /// All that uses the curve secp256k1.
+    Secp256k1,
+    /// Hashing to the curve BLS12-381.
+    Bls12_381,
 }
 
 impl Primitive {
@@ -52,6 +66,13 @@ impl Primitive {
         Self::ChaCha20,
         Self::Poly1305,
         Self::AesGcm,
+        Self::Curve25519,
+        Self::Curve448,
+        Self::P256,
+        Self::P384,
+        Self::P521,
+        Self::Secp256k1,
+        Self::Bls12_381,
     ];
 
     /// The name that `parse` takes, such as `sha256_many`.
@@ -70,6 +91,13 @@ impl Primitive {
             Self::ChaCha20 => "chacha20",
             Self::Poly1305 => "poly1305",
             Self::AesGcm => "aes_gcm",
+            Self::Curve25519 => "curve25519",
+            Self::Curve448 => "curve448",
+            Self::P256 => "p256",
+            Self::P384 => "p384",
+            Self::P521 => "p521",
+            Self::Secp256k1 => "secp256k1",
+            Self::Bls12_381 => "bls12_381",
         }
     }
 
@@ -112,6 +140,13 @@ impl Primitive {
             Self::ChaCha20 => &chacha20::CHACHA20,
             Self::Poly1305 => &poly1305::POLY1305,
             Self::AesGcm => &aead::gcm::AES_GCM,
+            Self::Curve25519 => &field::CURVE25519,
+            Self::Curve448 => &field::CURVE448,
+            Self::P256 => &field::P256,
+            Self::P384 => &field::P384,
+            Self::P521 => &field::P521,
+            Self::Secp256k1 => &field::SECP256K1,
+            Self::Bls12_381 => &field::BLS12_381,
         }
     }
 }

@@ -108,6 +108,13 @@ pub fn verify(expected: &[u8], received: &[u8]) -> Result<(), Error> {
     declassify(difference.ct_eq(&0).unwrap_u8())
 }
 
+/// Makes a secret bit public. Each caller must say why that is harmless.
+#[inline]
+#[allow(dead_code, reason = "the curves are not there yet")]
+pub(crate) fn reveal(bit: subtle::Choice) -> bool {
+    declassify(bit.unwrap_u8()).is_ok()
+}
+
 /// The only branch on a secret in the library, and the only one that the test under Valgrind excuses, by this
 /// name. `black_box` keeps it a branch, so that callers get a constant.
 #[inline(never)]

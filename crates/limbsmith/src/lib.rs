@@ -42,6 +42,8 @@ pub use error::{Error, ErrorKind};
 pub use field::Field;
 pub use formula::Formulas;
 pub use formula::fp2::NonResidue;
+#[doc(hidden)]
+pub use lanes::prove_lanes;
 pub use limbsmith_emit::{BadName, File, Name};
 pub use options::{Functions, Lanes, Language, Optimize, Options, Representation, Target, WordSize};
 pub use output::Output;

@@ -3,6 +3,7 @@
 //! Start at [`path`].
 
 mod features;
+pub mod field;
 mod loops;
 
 pub use features::needs;
@@ -30,7 +31,7 @@ enum Target {
 impl Target {
     fn of(path: &str) -> Self {
         match path {
-            "portable" => Self::Any,
+            "portable" | "tables" => Self::Any,
             "neon" => Self::Neon,
             _ => Self::X86,
         }

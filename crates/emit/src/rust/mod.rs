@@ -156,6 +156,6 @@ pub fn borrow(access: Access) -> &'static str {
 }
 
 /// A kernel's own name for something, as Rust would have it.
-fn respell(name: &str) -> String {
+pub fn respell(name: &str) -> String {
     if name == "in" { "bytes".into() } else { name.to_ascii_lowercase().replace("__", "_") }
 }

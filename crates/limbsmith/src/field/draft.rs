@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use limbsmith_checker::{Fp2, Proved, ProvedField, ProvedFunction, ProvedPrime, ProvedRoutine};
 use limbsmith_emit::needs_extensions;
 use limbsmith_ir::routine::{Callee, Function};
-use limbsmith_ir::{Image, Kernel, Layout, Operation};
+use limbsmith_ir::{Formula, Image, Kernel, Layout, Operation};
 use limbsmith_proofs::format::Document;
 use limbsmith_synth::{Plan, routines};
 use limbsmith_x86::{Isa, Recipe};
@@ -16,7 +16,7 @@ use super::evidence::Evidence;
 use super::formulas::{self, Written};
 use crate::formula::fp2;
 use crate::tuning::Entry;
-use crate::{Error, Functions, Lanes, Optimize, Options, Prime, Tuning, lanes, parallel};
+use crate::{Error, Functions, Lanes, Optimize, Options, Prime, Tuning, TuningChoice, lanes, parallel};
 
 /// A field whose kernels are written and not yet proved.
 pub(crate) struct Draft {
@@ -31,6 +31,8 @@ pub(crate) struct Draft {
     fp2: Option<Fp2>,
     /// So far, the plans of the routines.
     evidence: Evidence,
+    /// Whether it has only some functions, and no code for processors without BMI2 or ADX.
+    is_partial: bool,
 }
 
 /// One thing to be proved.
@@ -117,12 +119,42 @@ impl Draft {
             None => write(prime.value(), &options.for_synthesis()).map_err(refusal)?,
         };
         let formulas = Written::all(&plan.layout, &options, &definitions)?;
-        let mut draft =
-            Self { prime, options, plan, routines: Vec::new(), formulas, fp2, evidence: Evidence::default() };
+        let (routines, evidence) = (Vec::new(), Evidence::default());
+        let mut draft = Self { prime, options, plan, routines, formulas, fp2, evidence, is_partial: false };
         if draft.options.functions == Functions::All {
             draft.plan.functions.append(&mut draft.plan.optional);
             let of_extension = draft.fp2.as_ref().map(Fp2::functions).unwrap_or_default();
             Function::PUBLIC.iter().chain(&of_extension).try_for_each(|function| draft.require(function))?;
+        }
+        Ok(draft)
+    }
+
+    /// Writes the operations and routines of these names, all that they call, and `formulas`.
+    pub(crate) fn partial(
+        prime: Prime,
+        tuning: TuningChoice,
+        names: &[&str],
+        formulas: Vec<Formula>,
+    ) -> Result<Self, Error> {
+        let mut draft =
+            Self::new(prime, Options { functions: Functions::Basic, tuning, ..Options::default() })?;
+        draft.is_partial = true;
+        draft.plan.functions.append(&mut draft.plan.optional);
+        let layout = draft.plan.layout.clone();
+        for &name in names {
+            if let Some(function) = Function::PUBLIC.iter().find(|it| it.name(&layout.prime) == name) {
+                draft.require(function)?;
+            } else if draft.plan.functions.iter().all(|it| it.operation.name() != name) {
+                return Err(Error::input(format!("a field has no function `{name}`")));
+            }
+        }
+        let callees = Vec::from_iter(draft.routines.iter().flat_map(|routine| routine.routine().callees()));
+        draft.plan.functions.retain(|it| {
+            names.contains(&&*it.operation.name()) || callees.contains(&&Callee::Kernel(it.operation))
+        });
+        for formula in formulas {
+            draft.tuning().map(|tuning| tuning.admit(&formula)).transpose()?;
+            draft.formulas.push(Written::with_calls(&layout, formula));
         }
         Ok(draft)
     }
@@ -164,7 +196,10 @@ impl Draft {
         });
         let formulas = self.formulas.iter();
         let formulas = formulas.flat_map(|it| it.paths(&self.options).map(move |isa| Task::Formula(it, isa)));
-        kernels.chain(formulas).chain([Task::Primality])
+        kernels
+            .chain(formulas)
+            .filter(|task| !(self.is_partial && task.is_baseline()))
+            .chain([Task::Primality])
     }
 
     /// Whether a task has the same outcome in both, if no tuning bears on it.
@@ -247,7 +282,8 @@ impl Draft {
         }
         let (functions, helpers) =
             kernels.into_iter().partition(|paths| paths.kernel.operation().is_public());
-        let mut proved = ProvedField::new(self.prime.value(), functions);
+        let join = if self.is_partial { ProvedField::partial } else { ProvedField::new };
+        let mut proved = join(self.prime.value(), functions);
         if !self.routines.is_empty() {
             proved = proved.and_then(|field| field.with_routines(helpers, self.routines));
         }
@@ -294,6 +330,10 @@ fn scheduled(operation: Operation) -> Option<Image> {
 impl Task<'_> {
     fn is_machine(&self) -> bool {
         matches!(self, Self::Machine(..) | Self::Formula(_, Some(_)))
+    }
+
+    fn is_baseline(&self) -> bool {
+        matches!(self, Self::Machine(_, Isa::Baseline) | Self::Formula(_, Some(Isa::Baseline)))
     }
 
     /// An estimate of the work, for starting the longest tasks first.

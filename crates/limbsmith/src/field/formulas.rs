@@ -7,7 +7,7 @@ use limbsmith_emit::needs_extensions;
 use limbsmith_ir::cuts::ImageCuts;
 use limbsmith_ir::{Formula, Image, Kernel, Layout};
 use limbsmith_proofs::format::Document;
-use limbsmith_synth::formula::{Compiled, compile};
+use limbsmith_synth::formula::{Compiled, compile, compile_with_calls};
 use limbsmith_x86::{Isa, Recipe};
 
 use super::certify::Failure;
@@ -51,6 +51,12 @@ impl Written {
             Ok(Self { definition: definition.clone(), compiled })
         };
         parallel::try_map(definitions, |definition| definition.formula.steps.len(), write)
+    }
+
+    /// Writes the kernels of a formula of the cryptographic library.
+    pub fn with_calls(layout: &Layout, formula: Formula) -> Self {
+        let compiled = compile_with_calls(layout, &formula);
+        Self { definition: Definition { formula, about: None }, compiled }
     }
 
     fn formula(&self) -> &Formula {

@@ -41,6 +41,19 @@ impl Field {
         Ok(fields.remove(0))
     }
 
+    /// Proves only the operations and routines of these names, all that they call, and `formulas`, with no code for
+    /// processors without BMI2 or ADX. For the cryptographic library; its types are not a stable interface.
+    #[doc(hidden)]
+    pub fn prove_part(
+        prime: Prime,
+        tuning: TuningChoice,
+        names: &[&str],
+        formulas: Vec<limbsmith_ir::Formula>,
+    ) -> Result<ProvedField, Error> {
+        let draft = Draft::partial(prime, tuning, names, formulas)?;
+        Ok(prove_all(vec![draft], |_, _| {}).map_err(|(_, error)| error)?.remove(0).proved)
+    }
+
     /// The modulus.
     pub fn prime(&self) -> &Prime {
         &self.prime

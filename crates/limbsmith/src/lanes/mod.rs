@@ -2,8 +2,8 @@
 
 use limbsmith_checker::lanes::{PathCode, formulas, on_rows};
 use limbsmith_checker::{ProvedCode, ProvedField};
-use limbsmith_ir::Image;
 use limbsmith_ir::lanes::{Isa, LaneKernel};
+use limbsmith_ir::{Formula, Image, Layout};
 use limbsmith_synth::lanes::{Function, Path, Task, paths};
 
 use crate::field::certify::Failure;
@@ -46,6 +46,19 @@ pub(crate) fn prove(field: ProvedField, count: usize, x86: bool, neon: bool) -> 
     field
         .with_lanes(count, paths)
         .map_err(|cause| Error::unproved("the lanes do not fit the field".to_owned(), cause))
+}
+
+/// The machine code of `load`, `store` and `formula` alone, on `count` lanes of a field with this layout. For the
+/// cryptographic library; its types are not a stable interface.
+pub fn prove_lanes(
+    layout: &Layout,
+    count: usize,
+    isa: Isa,
+    formula: &Formula,
+) -> Result<Vec<ProvedCode<Image>>, Error> {
+    let path = paths(layout, count, |wanted| wanted == isa).pop();
+    let path = path.ok_or_else(|| Error::input(format!("the field has no {} lanes", isa.name())))?;
+    [Task::Load, Task::Store, Task::Compute(formula)].into_iter().map(|task| image(&path, task)).collect()
 }
 
 fn certify(path: &Path, task: Task) -> Result<Outcome, Error> {

@@ -90,6 +90,18 @@ pub fn compile(layout: &Layout, formula: &Formula, compact: bool) -> Compiled {
     }
 }
 
+/// Like [`compile`], but the portable code always calls the field's own kernels, so that it is quick to compile.
+pub fn compile_with_calls(layout: &Layout, formula: &Formula) -> Compiled {
+    let machine = || {
+        let fused = Writer::new(layout, formula).write(&Algorithm::default());
+        fused.unwrap_or_else(|| by_calls(layout, formula, Style::Machine, false)).code
+    };
+    Compiled {
+        portable: by_calls(layout, formula, Style::Portable, false).code,
+        machine: (layout.word == WordSize::Bits64).then(machine),
+    }
+}
+
 fn by_calls(layout: &Layout, formula: &Formula, style: Style, is_compact: bool) -> Written {
     let plan = plan(layout, is_compact).expect("a field has the layout");
     let engine = Calls::new(&plan, style, is_compact && style == Style::Portable);

@@ -1,0 +1,28 @@
+import Limbsmith.Spec.Crypto.Rfc7748
+import Vectors.Hex
+/-! RFC 7748, sections 5.2 and 6. -/
+namespace Limbsmith.Crypto.Rfc7748
+
+#guard curve25519.function (unhex "a546e36bf0527c9d3b16154b82465edd62144c0ac1fc5a18506a2244ba449ac4")
+  (unhex "e6db6867583030db3594c1a424b15f7c726624ec26b3353b10a903a6d0ab1c4c") =
+  unhex "c3da55379de9c6908e94ea4df28d084f32eccf03491c71f754b4075577a28552"
+#guard curve25519.function (unhex "4b66e9d4d1b4673c5ad22691957d6af5c11b6421e0ea01d42ca4169e7918ba0d")
+  (unhex "e5210f12786811d3f4b7959d0538ae2c31dbe7106fc03c3efc4cd549c715a493") =
+  unhex "95cbde9476e8907d7aade45cb4b873f88b595a68799fa152e6f8f7647aac7957"
+#guard curve25519.function (toLittleEndian 32 9) (toLittleEndian 32 9) =
+  unhex "422c8e7a6227d7bca1350b3e2bb7279f7897b87bb6854b783c60e80311ae3079"
+#guard curve25519.function (unhex "77076d0a7318a57d3c16c17251b26645df4c2f87ebc0992ab177fba51db92c2a") (toLittleEndian 32 9) =
+  unhex "8520f0098930a754748b7ddcb43ef75a0dbf3a0d26381af4eba4a98eaa9b4e6a"
+
+#guard curve448.function
+  (unhex "3d262fddf9ec8e88495266fea19a34d28882acef045104d0d1aae121 700a779c984c24f8cdd78fbff44943eba368f54b29259a4f1c600ad3")
+  (unhex "06fce640fa3487bfda5f6cf2d5263f8aad88334cbd07437f020f08f9 814dc031ddbdc38c19c6da2583fa5429db94ada18aa7a7fb4ef8a086") =
+  unhex "ce3e4ff95a60dc6697da1db1d85e6afbdf79b50a2412d7546d5f239f e14fbaadeb445fc66a01b0779d98223961111e21766282f73dd96b6f"
+#guard curve448.function
+  (unhex "203d494428b8399352665ddca42f9de8fef600908e0d461cb021f8c5 38345dd77c3e4806e25f46d3315c44e0a5b4371282dd2c8d5be3095f")
+  (unhex "0fbcc2f993cd56d3305b0b7d9e55d4c1a8fb5dbb52f8e9a1e9b6201b 165d015894e56c4d3570bee52fe205e28a78b91cdfbde71ce8d157db") =
+  unhex "884a02576239ff7a2f2f63b2db6a9ff37047ac13568e1e30fe63c4a7 ad1b3ee3a5700df34321d62077e63633c575c1c954514e99da7c179d"
+#guard curve448.function (toLittleEndian 56 5) (toLittleEndian 56 5) =
+  unhex "3f482c8a9f19b01e6c46ee9711d9dc14fd4bf67af30765c2ae2b846a 4d23a8cd0db897086239492caf350b51f833868b9bc2b3bca9cf4113"
+
+end Limbsmith.Crypto.Rfc7748
