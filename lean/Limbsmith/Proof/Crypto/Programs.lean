@@ -1,5 +1,6 @@
 import Limbsmith.Check.Crypto.Programs
 import Limbsmith.Proof.Crypto.Programs.Big
+import Limbsmith.Proof.Crypto.Programs.Cofactor
 import Limbsmith.Proof.Crypto.Programs.Edwards
 import Limbsmith.Proof.Crypto.Programs.Ladder
 import Limbsmith.Proof.Crypto.Programs.Weierstrass
@@ -16,5 +17,6 @@ theorem Family.check_sound {family : Family} {goal : family.Goal} {plan : family
   · exact Edwards.build_correct built
   · exact Weierstrass.build_correct built
   · exact Big.build_correct built
+  · exact Cofactor.build_correct built
 
 end Limbsmith.Crypto.Program

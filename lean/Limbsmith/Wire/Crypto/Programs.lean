@@ -1,6 +1,7 @@
 import Limbsmith.Check.Crypto.Programs
 import Limbsmith.Wire.Crypto.Program
 import Limbsmith.Wire.Crypto.Programs.Big
+import Limbsmith.Wire.Crypto.Programs.Cofactor
 import Limbsmith.Wire.Crypto.Programs.Edwards
 import Limbsmith.Wire.Crypto.Programs.Ladder
 import Limbsmith.Wire.Crypto.Programs.Weierstrass
@@ -23,6 +24,8 @@ def servePrograms : Reader (Except String ByteArray) := do
     serveFamily .weierstrass (inferInstanceAs (Read Weierstrass.Goal)) (inferInstanceAs (Read Weierstrass.Plan)) (inferInstanceAs (DecidableEq Weierstrass.Goal))
   | some "big" =>
     serveFamily .big (inferInstanceAs (Read Big.Goal)) (inferInstanceAs (Read Big.Plan)) (inferInstanceAs (DecidableEq Big.Goal))
+  | some "cofactor" =>
+    serveFamily .cofactor (inferInstanceAs (Read Cofactor.Goal)) (inferInstanceAs (Read Cofactor.Plan)) (inferInstanceAs (DecidableEq Cofactor.Goal))
   | _ => failure
 
 end Limbsmith.Wire
