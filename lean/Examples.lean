@@ -1,5 +1,6 @@
 import Examples.Curves
 import Examples.Routines
+import Examples.Weierstrass
 import Limbsmith
 /-! # No theorem is empty
 
