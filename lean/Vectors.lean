@@ -1,6 +1,7 @@
 import Vectors.Aes
 import Vectors.Blake2
 import Vectors.ChaCha20
+import Vectors.Edwards25519
 import Vectors.Gcm
 import Vectors.Ghash
 import Vectors.Poly1305
