@@ -23,7 +23,7 @@ def wordText (word : Monomial) : String := " & ".intercalate (word.factors.map n
 
 def listText (separator : String) (items : List String) : String :=
   if items.isEmpty then "0"
-  else separator.intercalate (items.take 6 ++ if 6 < items.length then [s!"{items.length - 6} more"] else [])
+  else separator.intercalate (items.take 3 ++ if 3 < items.length then [s!"{items.length - 3} more"] else [])
 
 def formText (form : Form) : String := listText " ^ " (form.map net.wordText)
 

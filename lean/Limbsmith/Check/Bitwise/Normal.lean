@@ -26,6 +26,9 @@ structure Normal where
 /-- An and of two forms is not multiplied out if that could give more monomials than this. -/
 def maxProduct : Nat := 256
 
+/-- A gate with a longer form stands for itself. Those of wrong code can double in length with each round. -/
+def maxForm : Nat := 512
+
 namespace Normal
 variable (t : Normal)
 
@@ -91,7 +94,9 @@ def addUp (bits : Nat) (t : Normal) (total : Sum) : List Summand → Normal × S
 def define (t : Normal) (n : Nat) (form : Form) : Normal := { t with forms := t.forms.setIfInBounds n form }
 
 def visit (t : Normal) (n : Nat) : Gate → Normal
-  | .xor terms => t.define n (terms.foldr (fun word => (t.form word).xor) [])
+  | .xor terms =>
+    let form := terms.foldr (fun word => (t.form word).xor) []
+    if form.length ≤ maxForm then t.define n form else t
   | .sum bits terms =>
     if 64 < bits then t else
     let (t, total) := addUp bits t [] terms

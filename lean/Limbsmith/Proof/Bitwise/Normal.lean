@@ -134,8 +134,10 @@ theorem Holds.visit (h : t.Holds ω) {n : Nat} {gate : Gate} (holds : gate.Holds
   cases gate <;> simp only [Normal.visit, Gate.Holds] at holds ⊢
   case free | product | apply => exact h
   case xor terms =>
+    split <;> try exact h
+    next short =>
     refine h.define (Eq.trans ?_ holds.symm)
-    clear holds
+    clear holds short
     induction terms <;> simp [xorOf, h.form, *]
   case sum bits terms =>
     split; · exact h
