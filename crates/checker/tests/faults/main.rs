@@ -11,6 +11,8 @@ mod mutants;
 #[cfg(all(target_arch = "x86_64", target_os = "linux"))]
 mod mutate;
 mod routines;
+#[cfg(all(target_arch = "x86_64", target_os = "linux"))]
+mod sandbox;
 mod shipped;
 
 use dashu_int::UBig;

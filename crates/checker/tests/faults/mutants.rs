@@ -12,7 +12,7 @@ use limbsmith_x86::Isa;
 
 use crate::formulas::{self, Case};
 use crate::judge::{Trial, behaves};
-use crate::mutate::{Fault, Moves, mutate};
+use crate::mutate::{Fault, Moves, Tally, mutate};
 
 const MUTANTS: usize = 1000;
 const TRIALS: usize = 2000;
@@ -54,27 +54,6 @@ fn subjects(rng: &mut Rng) -> Vec<Subject> {
         }
     }
     subjects
-}
-
-#[derive(Debug, Default)]
-struct Tally {
-    misbehaving: usize,
-    harmless_and_proved: usize,
-    /// Rejected though no trial showed a fault: it is rare, or the search or the checker is cautious.
-    quiet_but_rejected: usize,
-}
-
-impl Tally {
-    /// Counts a mutant, unless it misbehaves and was accepted.
-    fn admits(&mut self, behaves: bool, is_accepted: bool) -> bool {
-        *match (behaves, is_accepted) {
-            (false, true) => return false,
-            (false, false) => &mut self.misbehaving,
-            (true, true) => &mut self.harmless_and_proved,
-            (true, false) => &mut self.quiet_but_rejected,
-        } += 1;
-        true
-    }
 }
 
 #[test]

@@ -49,6 +49,7 @@ fn without_carry(instruction: &Instruction) -> Option<Code> {
         Mnemonic::Adc => Mnemonic::Add,
         Mnemonic::Sbb => Mnemonic::Sub,
         Mnemonic::Vpaddq | Mnemonic::Vpaddd => Mnemonic::Vpxor,
+        Mnemonic::Paddq | Mnemonic::Paddd => Mnemonic::Pxor,
         _ => return None,
     };
     let shape = |code: Code| (code.op_code().op_kinds().to_vec(), code.op_code().operand_size());
@@ -94,24 +95,33 @@ fn apply(fault: Fault, code: &mut Vec<Instruction>, at: usize, data: &mut [u8], 
             // It skips only a `nop`, so the result stays right.
             let jump =
                 rng.choice([Code::Jb_rel8_64, Code::Je_rel8_64, Code::Js_rel8_64, Code::Jo_rel8_64])?;
-            code.splice(at..at, [Instruction::with_branch(jump, 0).ok()?, Instruction::with(Code::Nopd)]);
+            // Vector code leaves no secret in the flags, so there it looks at its first argument.
+            let is_vector = code[at].op0_register().is_vector_register();
+            let look =
+                Instruction::with2(Code::Cmp_rm8_imm8, MemoryOperand::with_base(Register::RDI), 64).ok()?;
+            let branch = [Instruction::with_branch(jump, 0).ok()?, Instruction::with(Code::Nopd)];
+            code.splice(at..at, is_vector.then_some(look).into_iter().chain(branch));
         }
         Fault::Reordered => code.swap(at, at.checked_sub(1)?),
     }
     Some(())
 }
 
-/// Encodes straight-line code. Its constants keep their order, and move up to make room.
+/// Encodes code whose own branches all go backwards. Its constants keep their order, and move up to make room.
 fn assemble(code: &[Instruction], original: &Image, data: &[u8]) -> Option<(Image, Moves)> {
-    const ROOM: usize = 32;
+    const ROOM: usize = 64;
     let mut encoder = Encoder::new(64);
     let (mut len, mut moves) = (0, Moves::new());
     for mut instruction in code.iter().copied() {
         moves.entry(instruction.ip() as usize).or_insert(len);
         if instruction.is_ip_rel_memory_operand() {
             instruction.set_memory_displacement64(instruction.memory_displacement64() + ROOM as u64);
-        } else if instruction.is_jcc_short() {
-            instruction.set_near_branch64(len as u64 + 3);
+        } else if instruction.is_jcc_short_or_near() {
+            // One that a fault put in was never decoded, so it has no length.
+            let is_new = instruction.len() == 0;
+            let target =
+                if is_new { len + 3 } else { *moves.get(&(instruction.near_branch64() as usize))? };
+            instruction.set_near_branch64(target as u64);
         }
         len += encoder.encode(&instruction, len as u64).ok()?;
     }
@@ -129,4 +139,26 @@ pub fn mutate(image: &Image, fault: Fault, rng: &mut Rng) -> Option<(Image, Move
     apply(fault, &mut code, rng.usize(..original.len()), &mut data, rng)?;
     let (unchanged, _) = assemble(&original, image, &image.bytes)?;
     assemble(&code, image, &data).filter(|(mutant, _)| *mutant != unchanged)
+}
+
+/// What became of some mutants.
+#[derive(Debug, Default)]
+pub struct Tally {
+    pub misbehaving: usize,
+    pub harmless_and_proved: usize,
+    /// Rejected though no trial showed a fault: it is rare, or the search or the checker is cautious.
+    pub quiet_but_rejected: usize,
+}
+
+impl Tally {
+    /// Counts a mutant, unless it misbehaves and was accepted.
+    pub fn admits(&mut self, behaves: bool, is_accepted: bool) -> bool {
+        *match (behaves, is_accepted) {
+            (false, true) => return false,
+            (false, false) => &mut self.misbehaving,
+            (true, true) => &mut self.harmless_and_proved,
+            (true, false) => &mut self.quiet_but_rejected,
+        } += 1;
+        true
+    }
 }
