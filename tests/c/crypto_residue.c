@@ -7,6 +7,8 @@
 #define DEPTH 32768
 
 static uint8_t key[32], msg[1000], out[1016], nonce[12], below[DEPTH];
+static const uint8_t *const msgs[] = {msg, msg, msg, msg};
+static const size_t lens[] = {0, 5, 300, 0};
 static limbsmith_aead_ctx aead;
 static limbsmith_hash_ctx hash;
 static limbsmith_hmac_ctx hmac;
@@ -67,6 +69,8 @@ int main(void)
     TRY(limbsmith_blake2b(out, 64, msg, sizeof msg, key, 32));
     TRY(limbsmith_hash_init_keyed(&hash, 32, key, 32, LIMBSMITH_BLAKE2S));
     TRY(limbsmith_hash_finish(&hash, out, 32));
+    TRY(limbsmith_hash_init_keyed(&hash, 32, key, 32, LIMBSMITH_BLAKE2B));
+    TRY(limbsmith_hash_finish_many(&hash, out, 128, msgs, lens, 4));
     TRY(limbsmith_hmac(out, 32, msg, sizeof msg, key, 32, LIMBSMITH_SHA256));
     TRY(limbsmith_hmac(out, 64, msg, sizeof msg, key, 32, LIMBSMITH_BLAKE2B));
     TRY(limbsmith_hmac_init(&hmac, key, 32, LIMBSMITH_BLAKE2B));

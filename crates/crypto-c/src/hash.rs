@@ -174,5 +174,7 @@ unsafe extern "C" fn limbsmith_hash_finish_many(
     lens: *const usize,
     count: usize,
 ) -> c_int {
-    status(|| many(Context::get(ctx)?, Output::new(out, out_len)?, input(msgs, count)?, input(lens, count)?))
+    scrubbed::<16384>(|| {
+        many(Context::get(ctx)?, Output::new(out, out_len)?, input(msgs, count)?, input(lens, count)?)
+    })
 }

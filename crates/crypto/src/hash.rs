@@ -111,6 +111,7 @@ impl PartialEq for Digest {
 
 impl Eq for Digest {}
 
+/// For digests that are public: its time depends on the bytes.
 impl fmt::LowerHex for Digest {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.as_ref().iter().try_for_each(|byte| write!(f, "{byte:02x}"))

@@ -108,7 +108,7 @@ pub fn verify(expected: &[u8], received: &[u8]) -> Result<(), Error> {
     declassify(difference.ct_eq(&0).unwrap_u8())
 }
 
-/// The only branch on a secret in the library, and the only one that the test under Valgrind excuses, by this
+/// Branches on a verdict that is public from here on. The test under Valgrind excuses only this function, by its
 /// name. `black_box` keeps it a branch, so that callers get a constant.
 #[inline(never)]
 fn declassify(equal: u8) -> Result<(), Error> {

@@ -27,6 +27,12 @@ const fn words<T, const N: usize>(_: unsafe fn(&mut [u64; N], &T)) -> usize {
     N
 }
 
+/// The length of the key that a pass reads.
+#[allow(dead_code, reason = "only x86-64 has such passes")]
+const fn key_words<const N: usize>(_: unsafe fn(&mut State, &mut [Block], &[u64; N])) -> usize {
+    N
+}
+
 fn part<const N: usize>(schedule: &Schedule, start: usize) -> &[u64; N] {
     schedule[start..].first_chunk().expect("the schedule has room for each path")
 }
@@ -41,6 +47,7 @@ macro_rules! stitched {
     };
     ($gcm:ident, $path:ident) => {{
         use crate::generated::$gcm::$path::{open, seal};
+        assert!(key_words(seal) == words(expand) + words(prepare) && key_words(open) == key_words(seal));
         Some((
             // SAFETY: the caller vouches for the features.
             |state, data, schedule| unsafe { seal(state, data, part(schedule, KEYS)) },
