@@ -282,6 +282,53 @@ LIMBSMITH_MUST_USE
 int limbsmith_aead_open(const limbsmith_aead_ctx *ctx, uint8_t *out, const uint8_t *msg, size_t len,
                         const uint8_t *ad, size_t ad_len, const uint8_t nonce[12]);
 
+/* ---- Hashing to curves: RFC 9380 and SwiftEC ----
+ *
+ * domain is the RFC's domain separation tag, which is public. An empty one gives LIMBSMITH_ERROR_LENGTH.
+ * Take a suite that ends in _NU only if the protocol names it. No standard has the suites of SwiftEC. */
+
+enum {
+    LIMBSMITH_SUITE_P256_RO = 1,
+    LIMBSMITH_SUITE_P256_NU = 2,
+    LIMBSMITH_SUITE_P384_RO = 3,
+    LIMBSMITH_SUITE_P384_NU = 4,
+    LIMBSMITH_SUITE_P521_RO = 5,
+    LIMBSMITH_SUITE_P521_NU = 6,
+    LIMBSMITH_SUITE_SECP256K1_RO = 7,
+    LIMBSMITH_SUITE_SECP256K1_NU = 8,
+    LIMBSMITH_SUITE_EDWARDS25519_RO = 9,
+    LIMBSMITH_SUITE_EDWARDS25519_NU = 10,
+    LIMBSMITH_SUITE_BLS12381G1_RO = 11,
+    LIMBSMITH_SUITE_BLS12381G1_NU = 12,
+    LIMBSMITH_SUITE_P256_SWIFTEC = 13,
+    LIMBSMITH_SUITE_SECP256K1_SWIFTEC = 14,
+    LIMBSMITH_SUITE_BLS12381G1_SWIFTEC = 15
+};
+
+/* Finds a suite by a name such as "P256_XMD:SHA-256_SSWU_RO_". Case, hyphens and underscores are ignored.
+ * Label: tested. */
+int limbsmith_hash_to_curve_by_name(int *suite, const char *name);
+
+/* The length of both coordinates of a point in bytes, or 0 if there is no such suite.
+ * Label: tested. */
+size_t limbsmith_hash_to_curve_len(int suite);
+
+/* Writes x and then y, big-endian. out_len must be the length of both.
+ * Label: tested, on the proved kernels of its field. */
+int limbsmith_hash_to_curve(uint8_t *out, size_t out_len, const uint8_t *msg, size_t len,
+                            const uint8_t *domain, size_t domain_len, int suite);
+
+/* Writes the curve's usual short form. out_len must be 32 for edwards25519 (RFC 8032), 48 for G1 (Zcash), and one
+ * more than a coordinate's length for the others (SEC 1).
+ * Label: tested, on the proved kernels of its field. */
+int limbsmith_hash_to_curve_compressed(uint8_t *out, size_t out_len, const uint8_t *msg, size_t len,
+                                       const uint8_t *domain, size_t domain_len, int suite);
+
+/* out_len is at most 255 digests. out may overlap no input.
+ * Label: tested, on the proved kernels of its hash. */
+int limbsmith_expand_message_xmd(uint8_t *out, size_t out_len, const uint8_t *msg, size_t len,
+                                 const uint8_t *domain, size_t domain_len, int hash);
+
 /* ---- The provider ----
  *
  * A primitive, such as "sha256", has several paths, such as "sha_ni", which give the same results. Its first use

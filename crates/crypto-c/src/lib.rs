@@ -10,6 +10,7 @@ mod buffers;
 mod chacha20;
 mod context;
 mod hash;
+mod hash_to_curve;
 mod hkdf;
 mod hmac;
 mod names;

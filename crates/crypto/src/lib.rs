@@ -25,6 +25,7 @@ mod error;
 mod field;
 mod generated;
 pub mod hash;
+pub mod hash_to_curve;
 pub mod hkdf;
 pub mod hmac;
 mod names;

@@ -1,6 +1,7 @@
 //! The public interface, on every path that the processor has. `LIMBSMITH_FULL=1` adds the slow cases.
 
 mod ciphers;
+mod hash_to_curve;
 mod hashes;
 mod macs;
 mod openssl;
@@ -8,5 +9,6 @@ mod provider;
 mod random;
 mod secrets;
 mod support;
+mod swift_ec;
 mod traits;
 mod vectors;
