@@ -165,6 +165,7 @@ impl Compiler<'_> {
                     Binary::Add => lanes::Binary::Add(size),
                     Binary::Sub => lanes::Binary::Sub(size),
                     Binary::Mul | Binary::MulHigh => unreachable!("it needs scalars"),
+                    Binary::Equal => unreachable!("the builder refuses it"),
                     Binary::MulHalves => lanes::Binary::MulHalves,
                     Binary::And => lanes::Binary::And,
                     Binary::AndNot => lanes::Binary::AndNot,

@@ -235,6 +235,13 @@ impl Compiler<'_> {
             Binary::And => return self.logic(Logic::And, a, b),
             Binary::Or => return self.logic(Logic::Or, a, b),
             Binary::Xor => return self.logic(Logic::Xor, a, b),
+            Binary::Equal => {
+                let difference = self.logic(Logic::Xor, a, b);
+                let bit = limbsmith_ir::kernel::Bit(self.kernel.bit_names.len());
+                self.kernel.bit_names.push(format!("is_equal_{}", bit.0));
+                self.kernel.body.push(Out::IsZero { dst: bit, a: difference });
+                self.emit(|dst| Out::Mask { dst, bit })
+            }
             Binary::AndNot => {
                 let inverse = self.emit(|dst| Out::Not { dst, a });
                 return self.logic(Logic::And, inverse, b);

@@ -187,6 +187,7 @@ pub enum Binary {
     AndNot,
     Or,
     Xor,
+    Equal,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

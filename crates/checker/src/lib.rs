@@ -20,6 +20,7 @@ mod lane_kernel;
 pub mod lanes;
 pub mod model;
 mod primality;
+pub mod program;
 mod proofs;
 mod routines;
 pub mod run;

@@ -56,6 +56,7 @@ pub enum Command {
     Run = 24,
     Formula = 25,
     Crypto = 26,
+    Programs = 27,
     ListShipped = 40,
     BindShipped = 41,
     CheckNonResidue = 42,

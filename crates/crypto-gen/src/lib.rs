@@ -5,6 +5,8 @@ mod family;
 pub mod fields;
 mod hash_to_curve;
 pub mod poly1305;
+pub mod programs;
+pub mod words;
 mod x25519;
 
 use limbsmith_checker::crypto::{Evidence, ProvedFunction, ProvedKernel, check};

@@ -10,6 +10,7 @@ mod ghash;
 pub mod poly1305;
 mod sha2;
 mod streams;
+pub mod words;
 
 use limbsmith_ir::crypto::{Code, Task};
 

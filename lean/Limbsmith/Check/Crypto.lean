@@ -13,7 +13,6 @@ namespace Limbsmith.Crypto
 /-- What a check takes beside the code. -/
 def Task.Evidence : Task → Type
   | .poly1305 _ => Poly1305.Evidence
-  | .words _ => Words.Evidence
   | _ => Hints
 
 /-- Checks `code` for a task on `n` blocks. -/

@@ -39,7 +39,7 @@ def readCode : Reader Code := do
 
 def readEvidence : (task : Crypto.Task) → Reader task.Evidence
   | .poly1305 _ => Poly1305.readEvidence
-  | .words _ => Words.readEvidence
+  | .words _ => (read : Reader Hints)
   | .chacha20 _ | .sha2 _ | .blake2 _ | .aes _ | .ghash _ | .gcm _ => (read : Reader Hints)
 
 instance writeCryptoBuffer : Write (Crypto.Buffer × Access) where
@@ -59,7 +59,6 @@ def serveCrypto : Reader (Except String ByteArray) := do
   | 0, task => return .ok (describeTask task n)
   | 1, task => return (task.check n (← readCode) (← readEvidence task)).map fun _ => .empty
   | 2, .poly1305 task => Poly1305.assist task n (← readCode)
-  | 2, .words task => return task.assist (← readCode)
   | 3, task =>
     let .blocks it := task.job | failure
     return (it.checkLoops (← read)).map fun _ => .empty

@@ -42,6 +42,17 @@ impl Builder {
         self.arithmetic(Binary::MulHalves, x.cast(64), y.cast(64))
     }
 
+    /// All ones in each lane where `x` equals `y`, and 0 in the others. Portable code has it, and the vectors of SSE and AVX2.
+    #[track_caller]
+    pub fn equal(&self, x: Value, y: Value) -> Value {
+        let is_vector = matches!(self.target(), Target::Sse | Target::Avx2) && !x.ty.is_scalar();
+        assert!(
+            is_vector || self.target() == Target::Portable,
+            "this target has no `equal` for these values"
+        );
+        self.arithmetic(Binary::Equal, x, y)
+    }
+
     /// `x & y`.
     #[track_caller]
     pub fn and(&self, x: Value, y: Value) -> Value {

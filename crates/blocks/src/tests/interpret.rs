@@ -107,6 +107,7 @@ impl Machine {
                 Binary::AndNot => !x[0] & x[1],
                 Binary::Or => x[0] | x[1],
                 Binary::Xor => x[0] ^ x[1],
+                Binary::Equal => u64::from(x[0] == x[1]).wrapping_neg(),
             }),
             Op::Not => lanewise(&|x| !x[0]),
             Op::Ternary(table) => lanewise(&|x| {

@@ -5,6 +5,7 @@
 mod features;
 pub mod field;
 mod loops;
+pub mod program;
 
 pub use features::needs;
 use limbsmith_checker::crypto::{Buffer, ProvedFunction, ProvedKernel};

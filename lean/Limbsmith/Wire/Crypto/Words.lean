@@ -1,8 +1,6 @@
-import Limbsmith.Check.Crypto.Words
-import Limbsmith.Wire.Formula
+import Limbsmith.Spec.Crypto.Tasks.Words
 /-! The names that Rust has for these tasks. -/
 namespace Limbsmith.Crypto.Words
-open Wire
 
 def Task.named : String → List Nat → Option Task
   | "lookup", [entries, size, first, keeps] => some (.lookup entries size first (keeps = 1))
@@ -11,11 +9,5 @@ def Task.named : String → List Nat → Option Task
   | "odd_digits", [words, window, count] => some (.oddDigits words window count)
   | "bit_changes", [words, count] => some (.bitChanges words count)
   | _, _ => none
-
-/-! A mistake in the rest can only make a check fail. -/
-
-def readEvidence : Reader Evidence := read
-
-def Task.assist (_ : Task) (_ : Code) : Except String ByteArray := .error "no kernel of this task is accepted"
 
 end Limbsmith.Crypto.Words

@@ -91,6 +91,7 @@ impl Selector<'_> {
             (Binary::Xor, true) => scalar(&[Xor]),
             (Binary::Add, false) => self.pair(by_lane(ty, [&[Paddd, Vpaddd], &[Paddq, Vpaddq]])),
             (Binary::Sub, false) => self.pair(by_lane(ty, [&[Psubd, Vpsubd], &[Psubq, Vpsubq]])),
+            (Binary::Equal, _) => self.pair(by_lane(ty, [&[Pcmpeqd, Vpcmpeqd], &[Pcmpeqq, Vpcmpeqq]])),
             (Binary::MulHalves, _) => self.pair(&[Pmuludq, Vpmuludq]),
             (Binary::And, false) => self.pair(&[Pand, Vpand, Vpandd, Vpandq]),
             (Binary::AndNot, false) => self.pair(&[Pandn, Vpandn, Vpandnd, Vpandnq]),
