@@ -1,4 +1,4 @@
-"""Hashing to curves through the C interface: under Valgrind, and beside the JavaScript library noble-curves."""
+"""Hashing to curves through the C interface: under Valgrind, and beside noble-curves, a JavaScript peer."""
 
 import ctypes
 import json
