@@ -72,7 +72,7 @@ theorem fixedBase_correct {size : Nat} {table starts : List (List Int)} (modulus
   refine .comment (.call trivial fun t _ sized post => ?_)
   have digits : AreDigits window size count k (t "indices") (t "signs") := fun i inside => by
     have ⟨sign, index⟩ := post i inside
-    program_simp [scalar] at sign index
+    point_simp [scalar] at sign index
     have one := entry_eq_getD (i := 0) (fun j => entry_length sized (words "indices" (.lit count)) j (by simp [fixedBase, arrays])) inside
     have two := entry_eq_getD (i := 0) (fun j => entry_length sized (words "signs" (.lit count)) j (by simp [fixedBase, arrays])) inside
     have := oddDigit_small (count := count) (k := k) (i := i) wide
@@ -85,35 +85,35 @@ theorem fixedBase_correct {size : Nat} {table starts : List (List Int)} (modulus
   refine .call trivial fun u _ sized post => ?_
   have parity : u "parity" 0 = [((k % 2).toNat : Int)] := by
     have low := post 0 Nat.one_pos
-    program_simp [scalar, Words.digit, Nat.mul_zero, Int.pow_zero, Int.ediv_one, Int.pow_one] at low
+    point_simp [scalar, Words.digit, Nat.mul_zero, Int.pow_zero, Int.ediv_one, Int.pow_one] at low
     obtain ⟨x, cell⟩ := List.length_eq_one_iff.1 (entry_length sized (words "parity") 0 (by simp [fixedBase, arrays]))
     simp only [show u "parity" 0 = [x] from cell, List.getD_cons_zero] at low ⊢
     congr 1; omega
   clear post sized
   refine .holds fun sized => writes (lookup_gives (index := (k % 2).toNat)
-    (fun j => entry_length sized (points F "starts" 2 .input) j (by simp [fixedBase, arrays])) (by omega) rfl (by program_simp [parity]))
+    (fun j => entry_length sized (points F "starts" 2 .input) j (by simp [fixedBase, arrays])) (by omega) rfl (by point_simp [parity]))
     fun w same => .comment ?_
   have start := table_entry sized (table := ⟨_, _, starts⟩) (.tail _ (.head _)) (first (k % 2).toNat (by omega))
-  program_simp at same start
+  point_simp at same start
   clear sized parity
   refine .up count (fun i _ t => AreDigits window size count k (t "indices") (t "signs") ∧
     IsPoint F (t "out" 0) ((k % 2 - 1 + lowSum window count k i) • G)) ⟨fun i inside => ?_, ?_⟩ (fun i inside v t ⟨digits, point⟩ => ?_)
     fun _ t h => .done ?_
-  · program_simp; exact digits i inside
+  · point_simp [patch_inside (i := 0) (n := count) (j := i) ⟨Nat.zero_le i, by omega⟩]; exact digits i inside
   · have : count ≠ 0 := by rintro rfl; omega
-    program_simp [same]
+    point_simp [same]
     rwa [lowSum, if_neg this.symm, Nat.mul_zero, Int.pow_zero, show k % 2 - 1 + (2 * (k / 2 % 1) + 1 - 1) = (k % 2).toNat - 1 by omega]
   · obtain ⟨index, negate, below, cell, sign, digit⟩ := digits i inside
     have room : i * size + size ≤ count * size := Nat.succ_mul .. ▸ Nat.mul_le_mul_right size inside
     clear half same start scalar pre
     refine .holds fun sized => writes (lookup_gives (i := i * size)
       (fun j => entry_length sized (points F "multiples" (count * size) .input 3) j (by simp [fixedBase, arrays])) below
-      (by program_simp) (by program_simp [cell])) fun u same => ?_
+      (by point_simp) (by point_simp [cell])) fun u same => ?_
     have entry := table_entry sized (table := ⟨_, _, table⟩) (.head _) (listed i inside index below)
-    program_simp at same entry
-    refine writes (addingStored_gives modulus (negate := negate) (by program_simp; exact point) (by program_simp [same]; exact entry)
-      (by program_simp [sign]; cases negate <;> rfl)) fun w sum => .done ?_
-    program_simp at sum ⊢
+    point_simp at same entry
+    refine writes (addingStored_gives modulus (negate := negate) (by point_simp; exact point) (by point_simp [same]; exact entry)
+      (by point_simp [sign]; cases negate <;> rfl)) fun w sum => .done ?_
+    point_simp at sum ⊢
     refine ⟨digits, ?_⟩
     rw [← lowSum_succ wide positive small inside, ← Int.add_assoc, ← Point.round G _ (_ * _), IntModule.mul_zsmul, digit]
     cases negate

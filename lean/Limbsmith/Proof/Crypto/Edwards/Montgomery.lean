@@ -65,16 +65,19 @@ theorem montgomeryBase_correct (modulus : F.prime = p) : (montgomeryBase F).Corr
   have validH := point.1 3 (by decide)
   simp only [value, entry 1 (by decide), entry 3 (by decide), scalar] at unit y validF validH
   clear point entry post holds
-  refine .call (by program_simp [interface, Usage.contract, validF, validH]) fun _ _ _ sum => ?_
-  program_simp [interface, Usage.contract, holds_iff modulus] at sum
-  refine .call (by program_simp [interface, Usage.contract, validF, validH]) fun _ _ _ difference => ?_
-  program_simp [interface, Usage.contract, holds_iff modulus] at difference
-  refine .call (by program_simp [interface, Function.contract, difference.1]) fun _ _ _ inverse => ?_
-  program_simp [interface, Function.contract] at inverse
-  refine .call (by program_simp [interface, Usage.contract, sum.1, inverse.1]) fun u _ _ product => ?_
-  program_simp [interface, Usage.contract, holds_iff modulus] at product
-  refine .call (by program_simp [interface, Usage.contract, product.1]) fun _ _ _ bytes => .done ?_
-  program_simp [interface, Usage.contract, ByteOrder.decode] at bytes ⊢
+  have written (j) (inside : j < 4) : patch (s "point") (t "point") 0 4 j = t "point" j := patch_inside (by omega)
+  have f := written 1 (by decide)
+  have h := written 3 (by decide)
+  refine .call (by point_simp [interface, Usage.contract, f, h, validF, validH]) fun _ _ _ sum => ?_
+  point_simp [interface, Usage.contract, holds_iff modulus, f, h] at sum
+  refine .call (by point_simp [interface, Usage.contract, f, h, validF, validH]) fun _ _ _ difference => ?_
+  point_simp [interface, Usage.contract, holds_iff modulus, f, h] at difference
+  refine .call (by point_simp [interface, Function.contract, difference.1]) fun _ _ _ inverse => ?_
+  point_simp [interface, Function.contract] at inverse
+  refine .call (by point_simp [interface, Usage.contract, sum.1, inverse.1]) fun u _ _ product => ?_
+  point_simp [interface, Usage.contract, holds_iff modulus] at product
+  refine .call (by point_simp [interface, Usage.contract, product.1]) fun _ _ _ bytes => .done ?_
+  point_simp [interface, Usage.contract, ByteOrder.decode] at bytes ⊢
   have same := product.2
   rw [Ring.intCast_mul, cast_inverse modulus inverse, sum.2, difference.2, Ring.intCast_add, Ring.intCast_sub, ← Field.div_eq_mul_inv, y,
     ← cast_ladder small ⟨_, unit, by rw [Semiring.left_distrib, Semiring.mul_one, CommSemiring.mul_comm],

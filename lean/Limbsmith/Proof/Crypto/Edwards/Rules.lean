@@ -31,4 +31,17 @@ theorem table_entry (holds : P.Holds g s) {table : Table} (mem : table ∈ P.tab
 theorem entry_length (holds : P.Holds g s) (d : Decl) (j : Nat) (mem : d ∈ P.arrays) :
     (s d.name j).length = d.size.value { given := g } := (holds.fits d mem j).1
 
+theorem patch_same {f g : Nat → List Int} {i : Nat} : patch f g i 1 i = g i := patch_inside (by omega)
+
+/-- What these programs need of `program_simp`. It never has to tell two entries apart, and so is much faster. -/
+syntax "point_simp" (" [" Lean.Parser.Tactic.simpLemma,* "]")? (Lean.Parser.Tactic.location)? : tactic
+
+macro_rules
+  | `(tactic| point_simp $[[$extra,*]]? $[$location]?) => `(tactic|
+    simp -failIfUnchanged only [Store.update, Store.setAll, Store.set, patch_same, cellsAt_one, Place.cells, Arg.before, Arg.after,
+      Arg.written, valuesOf_zero, valuesOf_succ, Public.value, Public.value_ofNat, Public.add_eq, Public.sub_eq, Public.mul_eq,
+      Public.div_eq, Public.mod_eq, Public.Op.apply, Names.set, Test.holds, List.map_cons, List.map_nil, List.flatMap_cons,
+      List.flatMap_nil, List.cons_append, List.nil_append, List.append_nil, String.reduceEq, Nat.zero_add, ↓reduceIte,
+      decide_eq_true_eq, and_true, true_and, $(extra.getD ⟨#[]⟩),*] $[$location]?)
+
 end Limbsmith.Crypto.Program.Edwards

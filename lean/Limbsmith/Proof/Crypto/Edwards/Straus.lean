@@ -23,20 +23,20 @@ private theorem prepare_runs (modulus : F.prime = p) (given : ∀ k < 2, IsPoint
     Runs P [] c [prepare F] (fun _ t => Inputs s t ∧ AreAddends F X 8 (t "addends")) v s := by
   refine .up 2 (fun k _ t => Inputs s t ∧ AreAddends F X (4 * k) (t "addends")) ⟨⟨rfl, rfl, rfl⟩, nofun⟩
     (fun k inside v t ⟨inputs, listed⟩ => ?_) fun _ _ h => .done h
-  refine writes (caching_gives modulus (A := X k) (by program_simp [inputs.1]; exact given k inside)) fun _ first => ?_
-  refine writes (doubling_gives modulus (A := X k) (by program_simp [inputs.1]; exact given k inside)) fun _ twice => ?_
-  program_simp at first twice
+  refine writes (caching_gives modulus (A := X k) (by point_simp [inputs.1]; exact given k inside)) fun _ first => ?_
+  refine writes (doubling_gives modulus (A := X k) (by point_simp [inputs.1]; exact given k inside)) fun _ twice => ?_
+  point_simp at first twice
   refine .up 3 (fun j _ t => Inputs s t ∧ IsPoint F (t "twice" 0) (X k + X k) ∧ AreAddends F X (4 * k + j + 1) (t "addends")) ?_
     (fun j below v t ⟨inputs, twice, listed⟩ => ?_) fun _ _ h => .done ⟨h.1, h.2.2⟩
-  · program_simp [Inputs]
+  · point_simp [Inputs]
     refine ⟨inputs, twice, listed.push ?_⟩
     rwa [show (2 * (4 * k % 4 : Nat) + 1 : Int) = 1 by omega, show 4 * k / 4 = k by omega, IntModule.one_zsmul]
   have last := listed (4 * k + j) (by omega)
   rw [show (4 * k + j) % 4 = j by omega, show (4 * k + j) / 4 = k by omega] at last
-  refine writes (adding_gives modulus (negate := false) (by program_simp; exact twice) (by program_simp; exact last) rfl) fun _ sum => ?_
-  program_simp [Bool.false_eq_true] at sum
-  refine writes (caching_gives modulus (by program_simp; exact sum)) fun _ next => .done ?_
-  program_simp [Inputs] at next ⊢
+  refine writes (adding_gives modulus (negate := false) (by point_simp; exact twice) (by point_simp; exact last) rfl) fun _ sum => ?_
+  point_simp [Bool.false_eq_true] at sum
+  refine writes (caching_gives modulus (by point_simp; exact sum)) fun _ next => .done ?_
+  point_simp [Inputs] at next ⊢
   refine ⟨inputs, twice, AreAddends.push (count := 4 * k + j + 1) listed ?_⟩
   rw [show (2 * ((4 * k + j + 1) % 4 : Nat) + 1 : Int) = 1 + 1 + (2 * j + 1) by omega, show (4 * k + j + 1) / 4 = k by omega,
     IntModule.add_zsmul, IntModule.add_zsmul 1, IntModule.one_zsmul]
@@ -57,17 +57,17 @@ private theorem addDigits_runs {f : Formula} {name : String} {access : Access} {
     (fun k inside v t ⟨same, point⟩ => ?_) fun _ _ h => .done h
   obtain ⟨code, bounded, cell, value⟩ := cells k inside
   have room : k * size + size ≤ 2 * size := Nat.succ_mul .. ▸ Nat.mul_le_mul_right size inside
-  refine .declassify code (by program_simp [round, same "digits" (by decide), cell]) (by omega) (.branch (fun zero => ?_) fun other => ?_)
-  · program_simp at zero
+  refine .declassify code (by point_simp [round, same "digits" (by decide), cell]) (by omega) (.branch (fun zero => ?_) fun other => ?_)
+  · point_simp at zero
     refine .done (.done ⟨same, ?_⟩)
     simp only [value, zero, show digit (0 : Nat) = 0 from rfl, IntModule.zero_zsmul, AddCommMonoid.add_zero]
     exact point
-  program_simp at other
-  refine writes (adds (negate := code % 2 = 0) (by program_simp; exact point)
-    (by program_simp [same name apart]; exact listed k inside ((code - 1) / 2) (by omega))
-    (by program_simp; congr 1; split <;> omega)) (fun u sum => .done (.done ?_))
+  point_simp at other
+  refine writes (adds (negate := code % 2 = 0) (by point_simp; exact point)
+    (by point_simp [same name apart]; exact listed k inside ((code - 1) / 2) (by omega))
+    (by point_simp; congr 1; split <;> omega)) (fun u sum => .done (.done ?_))
     (by program_safe [Callable.interface, Formula.Storage.scalar, apart]) (by program_safe [Callable.interface, params])
-  program_simp at sum ⊢
+  point_simp at sum ⊢
   refine ⟨fun other apart => (Store.set_other apart).trans (same other apart), ?_⟩
   rw [value, digit]
   split at sum
@@ -105,11 +105,11 @@ theorem straus_correct {table neutral : List (List Int)} (modulus : F.prime = p)
   generalize cellsAt (s "digits") 0 1024 = all at bounded bytes
   clear given entry operand
   refine .comment (.step (prepare_runs (X := X) modulus fun | 0, _ => hA | 1, _ => hB) fun _ t ⟨inputs, addends⟩ => ?_)
-  refine .comment (.holds fun holds => .copy fun u _ same => .declassify count (by program_simp [inputs.2.2, cell]) (by omega) ?_)
+  refine .comment (.holds fun holds => .copy fun u _ same => .declassify count (by point_simp [inputs.2.2, cell]) (by omega) ?_)
   have start := table_entry holds (table := ⟨_, _, neutral⟩) (.tail _ (.head _)) first
   refine .down count (fun i _ t => t "digits" = s "digits" ∧ AreAddends F X 8 (t "addends") ∧
     IsPoint F (t "out" 0) (combine X fun k => scalar all k (count - i) i)) ?_ (fun i inside _ t ⟨digits, addends, point⟩ => ?_) fun _ _ h => .done h.2.2
-  · program_simp at same start ⊢
+  · point_simp at same start ⊢
     refine ⟨inputs.2.1, addends, ?_⟩
     simpa only [same, combine, Nat.sub_self, scalar, IntModule.zero_zsmul, AddCommMonoid.add_zero] using start
   have cells (first size : Nat) (lanes : first = 0 ∧ size = 4 ∨ first = 2 ∧ size = 64) (k) (below : k < 2) : ∃ code : Nat, code ≤ 2 * size ∧
@@ -119,22 +119,22 @@ theorem straus_correct {table neutral : List (List Int)} (modulus : F.prime = p)
     exact ⟨code, by split at this <;> omega, cell, congrArg _ same⟩
   clear bounded bytes start same holds hA hB cell inputs
   generalize before : (combine X fun k => scalar all k (count - (i + 1)) (i + 1)) = S at point
-  refine writes (doubling_gives modulus (A := S) (by program_simp; exact point)) fun u twice => ?_
-  program_simp at twice
+  refine writes (doubling_gives modulus (A := S) (by point_simp; exact point)) fun u twice => ?_
+  point_simp at twice
   refine .step (addDigits_runs (size := 4) (i := i) (X := X) (A := S + S) (e := fun k => digit (all.getD (4 * i + k) 0)) (IsAddend F)
     (by decide) (by omega) rfl adding_params (adding_gives modulus) (fun k _ j _ => ?_)
-    (by program_simp [digits]; simpa only [Nat.zero_add] using cells 0 4 (by decide))
-    (by program_simp; exact twice)) fun _ w ⟨same, point⟩ => .holds fun holds => ?_
+    (by point_simp [digits]; simpa only [Nat.zero_add] using cells 0 4 (by decide))
+    (by point_simp; exact twice)) fun _ w ⟨same, point⟩ => .holds fun holds => ?_
   · have := addends (k * 4 + j) (by omega)
-    program_simp
+    point_simp
     rwa [show (k * 4 + j) % 4 = j by omega, show (k * 4 + j) / 4 = k by omega] at this
-  have digits : w "digits" = s "digits" := by program_simp [same "digits" (by decide), digits]
+  have digits : w "digits" = s "digits" := by point_simp [same "digits" (by decide), digits]
   refine .mono (addDigits_runs (size := 64) (i := i) (X := X) (e := fun k => digit (all.getD (4 * i + k) 0)) (IsStored F) (by decide) (by omega) rfl
     addingStored_params (addingStored_gives modulus) (fun k below j inside => ?_) (digits ▸ cells 2 64 (by decide)) point)
     fun _ t _ ⟨kept, point⟩ => ⟨(kept _ (by decide)).trans digits, ?_, ?_⟩
   · rw [Nat.add_comm 2 k]
     exact table_entry holds (table := ⟨_, _, table⟩) (.head _) (listed k below j inside)
-  · program_simp [kept "addends" (by decide), same "addends" (by decide), addends]
+  · point_simp [kept "addends" (by decide), same "addends" (by decide), addends]
   · rw [show count - i = count - (i + 1) + 1 by omega]
     simp only [scalar]
     rw [← combine_round, before]
