@@ -11,6 +11,9 @@ SOURCES = ROOT / "crates/crypto/src"
 HEADER = ROOT / "crates/crypto-c/include/limbsmith_crypto.h"
 TABLE = ROOT / "docs/library-labels.md"
 
+# Files that several modules compile as their own.
+SHARED = {"rfc7748": ["x25519", "x448"]}
+
 # No function that is written by hand may claim more.
 LABEL = re.compile(r"Label: tested(?:, on the proved kernels of ([^.]+))?\.")
 RUST_ITEM = re.compile(r"\s*pub (?:\w+ )*(fn|struct) (\w+)")
@@ -132,7 +135,10 @@ def crate_functions() -> Iterator[tuple[str, str]]:
     modules = re.findall(r"^pub mod (\w+);", (SOURCES / "lib.rs").read_text(), re.MULTILINE)
     for file in sorted(SOURCES.rglob("*.rs")):
         top = file.relative_to(SOURCES).parts[0].removesuffix(".rs")
-        if top != "generated":
+        if top in SHARED:
+            for module in SHARED[top]:
+                yield from rust_functions(f"{module}::", file.read_text())
+        elif top != "generated":
             yield from rust_functions(f"{top}::" if top in modules else "", file.read_text())
 
 

@@ -329,6 +329,36 @@ int limbsmith_hash_to_curve_compressed(uint8_t *out, size_t out_len, const uint8
 int limbsmith_expand_message_xmd(uint8_t *out, size_t out_len, const uint8_t *msg, size_t len,
                                  const uint8_t *domain, size_t domain_len, int hash);
 
+/* ---- X25519 and X448 ----
+ *
+ * RFC 7748. Any bytes are a scalar, as each use clamps them, and any bytes are a point. Outputs may overlap inputs. */
+
+/* The secret that a private scalar shares with a peer's point. If that would be all zeros, as for a point of low order, the
+ * result is LIMBSMITH_ERROR_KEY. That verdict is public.
+ * Label: tested, on the proved kernels of its curve. */
+LIMBSMITH_MUST_USE int limbsmith_x25519(uint8_t out[32], const uint8_t scalar[32], const uint8_t point[32]);
+
+/* Label: tested, on the proved kernels of its curve. */
+void limbsmith_x25519_public_key(uint8_t out[32], const uint8_t scalar[32]);
+
+/* A private scalar from the operating system's randomness.
+ * Label: tested. */
+LIMBSMITH_MUST_USE int limbsmith_x25519_generate(uint8_t scalar[32]);
+
+/* limbsmith_x25519 on count scalars and points, which lie end to end as the secrets do. out must overlap neither.
+ * A pair that fails gets 32 zeros, and the result is then LIMBSMITH_ERROR_KEY; the other pairs still get their secrets.
+ * Label: tested, on the proved kernels of its curve. */
+LIMBSMITH_MUST_USE int limbsmith_x25519_many(uint8_t *out, const uint8_t *scalars, const uint8_t *points, size_t count);
+
+/* Label: tested, on the proved kernels of its curve. */
+LIMBSMITH_MUST_USE int limbsmith_x448(uint8_t out[56], const uint8_t scalar[56], const uint8_t point[56]);
+
+/* Label: tested, on the proved kernels of its curve. */
+void limbsmith_x448_public_key(uint8_t out[56], const uint8_t scalar[56]);
+
+/* Label: tested. */
+LIMBSMITH_MUST_USE int limbsmith_x448_generate(uint8_t scalar[56]);
+
 /* ---- The provider ----
  *
  * A primitive, such as "sha256", has several paths, such as "sha_ni", which give the same results. Its first use

@@ -18,3 +18,4 @@ mod poly1305;
 mod provider;
 mod secret;
 mod status;
+mod x25519;

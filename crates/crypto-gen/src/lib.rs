@@ -1,11 +1,13 @@
 //! Proves the kernels of `crates/crypto-kernels`, path by path, and the fields and programs of each [`Family`].
 //! `src/main.rs` writes them into the library.
 
+mod edwards;
 mod family;
 pub mod fields;
 mod hash_to_curve;
 pub mod poly1305;
 pub mod programs;
+mod weierstrass;
 pub mod words;
 mod x25519;
 
@@ -19,8 +21,11 @@ pub use self::fields::{Fields, Use};
 /// Every family of public-key algorithms.
 #[rustfmt::skip]
 pub const FAMILIES: &[Family] = &[
+    edwards::FAMILY,
     hash_to_curve::FAMILY,
+    weierstrass::FAMILY,
     x25519::FAMILY,
+    x25519::MANY,
 ];
 
 /// The functions of a path, each after its name.

@@ -7,6 +7,7 @@ use std::collections::HashMap;
 
 use limbsmith_blocks::{Access, Buffer, Builder, Target, Type, Value};
 use limbsmith_ir::crypto::{Code, Task};
+use limbsmith_ir::{ByteOrder, Kernel, WordSize};
 
 /// A task of `lean/Limbsmith/Spec/Crypto/Tasks/Words.lean`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,8 +21,10 @@ pub enum Word {
     SignedDigits { words: usize, window: usize, count: usize },
     /// Odd digits, as indices and signs.
     OddDigits { words: usize, window: usize, count: usize },
-    /// Whether each bit differs from the one below.
-    BitChanges { words: usize, count: usize },
+    /// Whether each bit differs from the one below, once bit `high` is set and all above it or below `low` are cleared.
+    BitChanges { words: usize, low: usize, high: usize },
+    /// The low bits of a number in bytes.
+    LowBits { bytes: usize, bits: usize },
 }
 
 impl Word {
@@ -34,7 +37,8 @@ impl Word {
             Self::Digits { words, window, count } => ("digits", vec![words, window, count]),
             Self::SignedDigits { words, window, count } => ("signed_digits", vec![words, window, count]),
             Self::OddDigits { words, window, count } => ("odd_digits", vec![words, window, count]),
-            Self::BitChanges { words, count } => ("bit_changes", vec![words, count]),
+            Self::BitChanges { words, low, high } => ("bit_changes", vec![words, low, high]),
+            Self::LowBits { bytes, bits } => ("low_bits", vec![bytes, bits]),
         };
         Task { family: "words", name, numbers }
     }
@@ -50,7 +54,8 @@ impl Word {
             | Self::OddDigits { words, window, count } => {
                 format!("{}_{count}x{window}_of_{words}", self.task().name)
             }
-            Self::BitChanges { words, count } => format!("bit_changes_{count}_of_{words}"),
+            Self::BitChanges { words, low, high } => format!("bit_changes_{low}_to_{high}_of_{words}"),
+            Self::LowBits { bytes, bits } => format!("low_bits_{bits}_of_{bytes}"),
         }
     }
 
@@ -70,10 +75,14 @@ impl Word {
                     scalar.odd_digit(window, i, i + 1 == count)
                 });
             }
-            Self::BitChanges { words, count } => recode(&b, ["changes"], words, count, |scalar, i| {
-                let bit = scalar.bits(i, 1);
-                [if i == 0 { bit } else { b.xor(bit, scalar.bits(i - 1, 1)) }]
+            Self::BitChanges { words, low, high } => recode(&b, ["changes"], words, high + 2, |scalar, i| {
+                let mut bit = |i| match (low..high).contains(&i) {
+                    true => scalar.bits(i, 1),
+                    false => scalar.constant((i == high).into()),
+                };
+                [if i == 0 { bit(0) } else { b.xor(bit(i), bit(i - 1)) }]
             }),
+            Self::LowBits { bytes, bits } => return Code::Portable(low_bits(self.name(), bytes, bits)),
         }
         b.compile()
     }
@@ -121,6 +130,34 @@ fn lookup(b: &Builder, entries: usize, size: usize, first: usize, keeps: bool) {
             state
         });
         offsets.iter().zip(sums).for_each(|(&offset, sum)| b.store(out.at(offset), sum));
+    }
+}
+
+/// The language of blocks has no cells of one byte, so this is written step by step.
+fn low_bits(name: String, bytes: usize, bits: usize) -> Kernel {
+    use limbsmith_ir::kernel::{Access, Logic, Op, Operand, Param, ParamKind, Word};
+    let order = ByteOrder::Little;
+    let step = |i: usize| {
+        let (byte, kept, offset) = (Word(2 * i), Word(2 * i + 1), i.into());
+        let mask = Operand::Const((1 << bits.saturating_sub(8 * i).min(8)) - 1);
+        [
+            Op::LoadBytes { dst: byte, param: 1, offset, count: 1, order },
+            Op::Logic { dst: kept, op: Logic::And, a: Operand::Word(byte), b: mask },
+            Op::StoreBytes { param: 0, offset, count: 1, order, value: Operand::Word(kept) },
+        ]
+    };
+    let param =
+        |name: &str, access| Param { name: name.into(), kind: ParamKind::Bytes { len: bytes, access } };
+    Kernel {
+        name,
+        word: WordSize::Bits64,
+        params: vec![param("out", Access::Out), param("number", Access::In)],
+        locals: Vec::new(),
+        tables: Vec::new(),
+        word_names: (0..bytes).flat_map(|i| [format!("byte{i}"), format!("kept{i}")]).collect(),
+        bit_names: Vec::new(),
+        body: (0..bytes).flat_map(step).collect(),
+        result: None,
     }
 }
 

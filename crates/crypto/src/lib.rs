@@ -39,6 +39,8 @@ pub mod rustcrypto;
 mod scratch;
 mod secret;
 mod tag;
+pub mod x25519;
+pub mod x448;
 
 pub use error::Error;
 pub use nonce::Nonce;

@@ -50,6 +50,8 @@ pub enum Primitive {
     Secp256k1,
     /// Hashing to the curve BLS12-381.
     Bls12_381,
+    /// X25519 on several pairs of keys at once. It inverts, and finishes a short group, on the path of Curve25519.
+    X25519Many,
 }
 
 impl Primitive {
@@ -73,6 +75,7 @@ impl Primitive {
         Self::P521,
         Self::Secp256k1,
         Self::Bls12_381,
+        Self::X25519Many,
     ];
 
     /// The name that `parse` takes, such as `sha256_many`.
@@ -98,6 +101,7 @@ impl Primitive {
             Self::P521 => "p521",
             Self::Secp256k1 => "secp256k1",
             Self::Bls12_381 => "bls12_381",
+            Self::X25519Many => "x25519_many",
         }
     }
 
@@ -147,6 +151,7 @@ impl Primitive {
             Self::P521 => &field::P521,
             Self::Secp256k1 => &field::SECP256K1,
             Self::Bls12_381 => &field::BLS12_381,
+            Self::X25519Many => &crate::x25519::many::X25519_MANY,
         }
     }
 }

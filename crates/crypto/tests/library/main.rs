@@ -12,3 +12,4 @@ mod support;
 mod swift_ec;
 mod traits;
 mod vectors;
+mod x25519;

@@ -120,6 +120,15 @@ def recodes (problem : Problem) (scalar window count : Nat) (fits : (k : Int) �
       | .const a, .const b => fits k i a b
       | _, _ => false
 
+/-- Whether each byte of the output is that of the input without its bits from `bits` up, whatever that byte is. -/
+def truncates (problem : Problem) (bits : Nat) : Bool :=
+  let nodes := table problem.graph
+  let (inputs, outputs) := (named problem 1, named problem 3)
+  outputs.length = inputs.length && (List.range inputs.length).all fun i => (List.range 256).all fun byte =>
+    let input := inputs.getD i 0
+    evaluate nodes (fun x d m => if x = input then some ((byte : Int) / d % m) else none) maxDepth (outputs.getD i 0) =
+      .const (byte % 2 ^ (bits - 8 * i))
+
 def Task.accepts (problem : Problem) : Task → Bool
   | .lookup entries size first keeps => looksUp problem entries size first keeps
   | .digits _ window count => recodes problem 1 window count fun k i a _ => a = digit window k i
@@ -127,7 +136,8 @@ def Task.accepts (problem : Problem) : Task → Bool
     recodes problem 2 window count fun k i a b => b = borrow window k (i + 1) ∧ a = (1 - 2 * b) * signedDigit window k i
   | .oddDigits _ window count => recodes problem 2 window count fun k i a b =>
     b = (if oddDigit window count k i < 0 then 1 else 0) ∧ 2 * a + 1 = (oddDigit window count k i).natAbs
-  | .bitChanges _ count => recodes problem 1 1 count fun k i a _ => a = (digit 1 k i + borrow 1 k i) % 2
+  | .bitChanges _ low high => recodes problem 1 1 (high + 2) fun k i a _ => a = change low high k i
+  | .lowBits _ bits => truncates problem bits
 
 def Task.check (task : Task) (code : Code) (_ : Hints) : Except String Unit := do
   if task.accepts (← code.problem (task.job.contract 1) claim) then .ok () else .error "in some case, an output is not what the task asks"

@@ -237,6 +237,21 @@ private theorem recodes_sound {scalar window count i : Nat} {fits} (h : recodes 
   next first second => rwa [cell, cell, first, second]
   cases h
 
+private theorem truncates_sound {bits : Nat} (h : truncates problem bits) (models : problem.graph.Models ν)
+    (bytes : ∀ x ∈ (named problem 1).map ν, 0 ≤ x ∧ x < (256 ^ 1 : Nat)) :
+    (named problem 3).map ν = ((named problem 1).map ν).mapIdx fun i byte => byte % 2 ^ (bits - 8 * i) := by
+  simp only [truncates, Bool.and_eq_true, List.all_eq_true, List.mem_range, decide_eq_true_eq] at h
+  refine List.ext_getElem (by simp [h.1]) fun i output input => ?_
+  simp only [List.length_mapIdx, List.length_map] at output input
+  have range := bytes _ (List.mem_map_of_mem (List.getElem_mem input))
+  obtain ⟨byte, value⟩ := Int.eq_ofNat_of_zero_le range.1
+  have same := congrArg (·.eval ν) (h.2 i input byte (by omega))
+  simp only [List.getD_eq_getElem?_getD, List.getElem?_eq_getElem input, List.getElem?_eq_getElem output, Option.getD_some] at same
+  rw [List.getElem_mapIdx, List.getElem_map, List.getElem_map, value]
+  refine (evaluate_sound models (fun x d m c found => ?_) _ _).symm.trans same
+  split at found <;> cases found
+  next is => rw [is, value]
+
 theorem Task.check_sound {task : Task} {n : Nat} {code : Code} {hints : Hints} (accepted : task.check code hints = .ok ()) :
     code.Meets (task.job.contract n) := by
   obtain ⟨problem, lifted, h⟩ := bind_eq_ok.1 accepted
@@ -257,10 +272,13 @@ theorem Task.check_sound {task : Task} {n : Nat} {code : Code} {hints : Hints} (
     rw [← y0, ← x0, ← x1]
     exact looksUp_sound h models (x2.trans given) inside (x1 ▸ (fits 1 _ _ _ rfl (by decide)).2)
       fun kept => x0 ▸ (fits 0 _ _ _ rfl (by simp [kept])).2
+  case lowBits =>
+    rw [← y0, ← x1]
+    exact truncates_sound h models (x1 ▸ (fits 1 _ _ _ rfl (by decide)).2)
   case digits | bitChanges =>
     intro i inside
     have ⟨k, l, value, agree, fit⟩ := recodes_sound h models (x1 ▸ (fits 1 _ _ _ rfl (by decide)).2) inside
-    simpa only [← x1, ← y0, value, agree.digits, decide_eq_true_eq] using fit
+    simpa only [← x1, ← y0, value, change, agree.digits] using of_decide_eq_true fit
   case signedDigits =>
     intro i inside
     have ⟨k, l, value, agree, fit⟩ := recodes_sound h models (x2 ▸ (fits 2 _ _ _ rfl (by decide)).2) inside

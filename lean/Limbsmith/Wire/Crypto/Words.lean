@@ -7,7 +7,8 @@ def Task.named : String → List Nat → Option Task
   | "digits", [words, window, count] => some (.digits words window count)
   | "signed_digits", [words, window, count] => some (.signedDigits words window count)
   | "odd_digits", [words, window, count] => some (.oddDigits words window count)
-  | "bit_changes", [words, count] => some (.bitChanges words count)
+  | "bit_changes", [words, low, high] => some (.bitChanges words low high)
+  | "low_bits", [bytes, bits] => some (.lowBits bytes bits)
   | _, _ => none
 
 end Limbsmith.Crypto.Words

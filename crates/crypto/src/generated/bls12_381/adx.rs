@@ -15,7 +15,6 @@
 #![allow(clippy::too_many_arguments, clippy::needless_range_loop, clippy::missing_safety_doc)]
 
 use crate::cpu::Feature;
-use crate::field::Basic;
 
 pub const NAME: &str = "adx";
 
@@ -25,22 +24,9 @@ pub const NEEDS: &[Feature] = &[Feature::Adx, Feature::Bmi2];
 pub type Limbs = [u64; 6];
 
 #[inline(never)]
-pub fn basic() -> &'static Basic<Limbs> {
-    const { &Basic { zero, one, add, sub, mul, neg, square, equal, is_zero, select } }
+pub fn basic() -> &'static crate::field::Basic<Limbs> {
+    const { &crate::field::Basic { zero, one, add, sub, mul, neg, square, equal, is_zero, select } }
 }
-
-pub use super::portable::zero;
-pub use super::portable::one;
-pub use super::portable::from_bytes;
-pub use super::portable::from_bytes_be;
-pub use super::portable::from_bytes_wide_be;
-pub use super::portable::to_bytes;
-pub use super::portable::to_bytes_be;
-pub use super::portable::load_7_words;
-pub use super::portable::signed_residue;
-pub use super::portable::low_bit;
-pub use super::portable::tally;
-pub use super::portable::is_minus_one;
 
 /// ```text
 /// out = 1 / a (mod p), or 0 if a = 0 (mod p).
@@ -480,6 +466,19 @@ pub unsafe fn sqrt(out: *mut Limbs, a: *const Limbs) -> u32 {
     select(out, has_root, &raw const root, &raw const other);
     (0_i32).wrapping_add(has_root.cast_signed().wrapping_mul(1)).cast_unsigned()
 }
+
+pub use super::portable::zero;
+pub use super::portable::one;
+pub use super::portable::from_bytes;
+pub use super::portable::from_bytes_be;
+pub use super::portable::from_bytes_wide_be;
+pub use super::portable::to_bytes;
+pub use super::portable::to_bytes_be;
+pub use super::portable::load_7_words;
+pub use super::portable::signed_residue;
+pub use super::portable::low_bit;
+pub use super::portable::tally;
+pub use super::portable::is_minus_one;
 
 /// ```text
 /// out = a + b (mod p).

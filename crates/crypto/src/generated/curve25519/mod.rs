@@ -4,4 +4,4 @@
 pub mod portable;
 crate::cpu::x86_64! { pub mod adx; }
 
-crate::field::bind! { curve25519, path: CURVE25519, bits: 255, limbs: 4, functions: [from_bytes from_bytes_be from_bytes_wide_be to_bytes to_bytes_be invert is_odd sqrt] }
+crate::field::bind! { curve25519, path: CURVE25519, bits: 255, limbs: 4, functions: [from_bytes from_bytes_be from_bytes_wide_be to_bytes to_bytes_be invert batch_invert is_odd sqrt] }

@@ -15,7 +15,6 @@
 #![allow(clippy::too_many_arguments, clippy::needless_range_loop, clippy::missing_safety_doc)]
 
 use crate::cpu::Feature;
-use crate::field::Basic;
 
 pub const NAME: &str = "portable";
 
@@ -25,8 +24,8 @@ pub const NEEDS: &[Feature] = &[];
 pub type Limbs = [u64; 4];
 
 #[inline(never)]
-pub fn basic() -> &'static Basic<Limbs> {
-    const { &Basic { zero, one, add, sub, mul, neg, square, equal, is_zero, select } }
+pub fn basic() -> &'static crate::field::Basic<Limbs> {
+    const { &crate::field::Basic { zero, one, add, sub, mul, neg, square, equal, is_zero, select } }
 }
 
 /// ```text
@@ -70,6 +69,41 @@ pub unsafe fn invert(out: *mut Limbs, a: *const Limbs) {
     // Now f is 1 or -1, unless a and d are 0
     signed_residue(&raw mut encoded, &raw const d, &raw const f);
     from_bytes(out, &raw const encoded);
+}
+
+/// ```text
+/// Replaces each of the count elements by its inverse (mod p). An element that is 0 stays 0.
+/// ```
+///
+/// Label: source, given its callees' contracts.
+#[inline(never)]
+pub unsafe fn batch_invert(elements: *mut Limbs, scratch: *mut Limbs, count: usize) {
+    let mut unit: Limbs = [0; 4];
+    let mut product: Limbs = [0; 4];
+    let mut factor: Limbs = [0; 4];
+    let mut inverse: Limbs = [0; 4];
+    let mut was_zero: u32 = 0;
+
+    one(&raw mut unit);
+
+    // Keep the product of the elements before each one, with 1 in place of 0
+    product = unit;
+    for i in 0..count {
+        *scratch.add(i) = product;
+        was_zero = is_zero(elements.add(i));
+        select(&raw mut factor, was_zero, &raw const unit, elements.add(i));
+        mul(&raw mut product, &raw const product, &raw const factor);
+    }
+    invert(&raw mut product, &raw const product);
+
+    // Take the elements out of the inverted product, last first
+    for i in 0..count {
+        was_zero = is_zero(elements.add(count - 1 - i));
+        select(&raw mut factor, was_zero, &raw const unit, elements.add(count - 1 - i));
+        mul(&raw mut inverse, &raw const product, scratch.add(count - 1 - i));
+        mul(&raw mut product, &raw const product, &raw const factor);
+        select(elements.add(count - 1 - i), was_zero, elements.add(count - 1 - i), &raw const inverse);
+    }
 }
 
 /// ```text
@@ -403,6 +437,96 @@ pub unsafe fn signed_residue(out: *mut [u8; 32], d: *const [u64; 4], f: *const [
 pub unsafe fn low_bit(bytes: *const [u8; 32]) -> u32 {
     let result = low_bit_proved(&*bytes);
     u32::from(result)
+}
+
+/// ```text
+/// Computes, modulo p:
+///     X = P.c0 * P.c1
+///     Y = P.c2 * P.c3
+///     T = P.c0 * P.c3
+///     Z = P.c1 * P.c2
+///     A = (Y - X) * (negate ? Q.c0 : Q.c1)
+///     B = (Y + X) * (negate ? Q.c1 : Q.c0)
+///     C = T * Q.c2
+///     D = Z * Q.c3
+///     R.c0 = B - A
+///     R.c3 = B + A
+///     less = D - C
+///     more = D + C
+///     R.c1 = negate ? more : less
+///     R.c2 = negate ? less : more
+/// ```
+#[inline(never)]
+pub unsafe fn completed_add(
+    r: *mut [u64; 16],
+    p: *const [u64; 16],
+    q: *const [u64; 16],
+    negate: u32,
+) {
+    let p = *p;
+    let q = *q;
+    completed_add_proved(&mut *r, &p, &q, negate & 1 == 1);
+}
+
+/// ```text
+/// Computes, modulo p:
+///     X = P.c0 * P.c1
+///     Y = P.c2 * P.c3
+///     T = P.c0 * P.c3
+///     Z = P.c1 * P.c2
+///     A = (Y - X) * (negate ? Q.c0 : Q.c1)
+///     B = (Y + X) * (negate ? Q.c1 : Q.c0)
+///     C = T * Q.c2
+///     R.c0 = B - A
+///     R.c3 = B + A
+///     less = Z - C
+///     more = Z + C
+///     R.c1 = negate ? more : less
+///     R.c2 = negate ? less : more
+/// ```
+#[inline(never)]
+pub unsafe fn completed_add_stored(
+    r: *mut [u64; 16],
+    p: *const [u64; 16],
+    q: *const [u64; 12],
+    negate: u32,
+) {
+    let p = *p;
+    completed_add_stored_proved(&mut *r, &p, &*q, negate & 1 == 1);
+}
+
+/// ```text
+/// Computes, modulo p:
+///     d = 0x52036cee2b6ffe738cc740797779e89800700a4d4141d8ab75eb4dca135978a3
+///     X = P.c0 * P.c1
+///     Y = P.c2 * P.c3
+///     Q.c0 = Y + X
+///     Q.c1 = Y - X
+///     Q.c2 = P.c0 * P.c3 * 2 * d
+///     Q.c3 = 2 * P.c1 * P.c2
+/// ```
+#[inline(never)]
+pub unsafe fn completed_addend(q: *mut [u64; 16], p: *const [u64; 16]) {
+    let p = *p;
+    completed_addend_proved(&mut *q, &p);
+}
+
+/// ```text
+/// Computes, modulo p:
+///     X = P.c0 * P.c1
+///     Y = P.c2 * P.c3
+///     Z = P.c1 * P.c2
+///     XX = X^2
+///     YY = Y^2
+///     R.c3 = YY + XX
+///     R.c2 = YY - XX
+///     R.c0 = (X + Y)^2 - R.c3
+///     R.c1 = 2 * Z^2 - R.c2
+/// ```
+#[inline(never)]
+pub unsafe fn completed_double(r: *mut [u64; 16], p: *const [u64; 16]) {
+    let p = *p;
+    completed_double_proved(&mut *r, &p);
 }
 
 /// ```text
@@ -1372,6 +1496,680 @@ pub const fn low_bit_proved(bytes: &[u8; 32]) -> bool {
     let lowest = load_le(bytes, 0, 1);
     let is_odd = lowest & 1;
     is_odd != 0
+}
+
+/// Label: source. These are the proved steps.
+pub const fn completed_add_proved(r: &mut [u64; 16], p: &[u64; 16], q: &[u64; 16], negate: bool) {
+    let mut tmp0 = [1_u64; 4];
+    let mut tmp1 = [1_u64; 4];
+    let mut tmp2 = [1_u64; 4];
+    let mut tmp3 = [1_u64; 4];
+    let mut tmp4 = [1_u64; 4];
+    let mut tmp5 = [1_u64; 4];
+    let mut tmp6 = [1_u64; 4];
+    let mut tmp7 = [1_u64; 4];
+    let mut tmp8 = [1_u64; 4];
+
+    // X = P.c0*P.c1
+    let p0 = p[0];
+    tmp0[0] = p0;
+    let p1 = p[1];
+    tmp0[1] = p1;
+    let p2 = p[2];
+    tmp0[2] = p2;
+    let p3 = p[3];
+    tmp0[3] = p3;
+    let p4 = p[4];
+    tmp1[0] = p4;
+    let p5 = p[5];
+    tmp1[1] = p5;
+    let p6 = p[6];
+    tmp1[2] = p6;
+    let p7 = p[7];
+    tmp1[3] = p7;
+    mul_proved(&mut tmp2, &tmp0, &tmp1);
+
+    // Y = P.c2*P.c3
+    let p8 = p[8];
+    tmp3[0] = p8;
+    let p9 = p[9];
+    tmp3[1] = p9;
+    let p10 = p[10];
+    tmp3[2] = p10;
+    let p11 = p[11];
+    tmp3[3] = p11;
+    let p12 = p[12];
+    tmp4[0] = p12;
+    let p13 = p[13];
+    tmp4[1] = p13;
+    let p14 = p[14];
+    tmp4[2] = p14;
+    let p15 = p[15];
+    tmp4[3] = p15;
+    mul_proved(&mut tmp5, &tmp3, &tmp4);
+
+    // T = P.c0*P.c3
+    mul_proved(&mut tmp6, &tmp0, &tmp4);
+
+    // Z = P.c1*P.c2
+    mul_proved(&mut tmp4, &tmp1, &tmp3);
+
+    // part1 = Y - X
+    sub_proved(&mut tmp3, &tmp5, &tmp2);
+
+    // part2 = negate ? Q.c0 : Q.c1
+    let q0 = q[0];
+    tmp1[0] = q0;
+    let q1 = q[1];
+    tmp1[1] = q1;
+    let q2 = q[2];
+    tmp1[2] = q2;
+    let q3 = q[3];
+    tmp1[3] = q3;
+    let q4 = q[4];
+    tmp0[0] = q4;
+    let q5 = q[5];
+    tmp0[1] = q5;
+    let q6 = q[6];
+    tmp0[2] = q6;
+    let q7 = q[7];
+    tmp0[3] = q7;
+    let chosen_1 = negate as u64;
+    let tmp10_1 = tmp1[0];
+    let tmp00_1 = tmp0[0];
+    let chosen_1_mask = mask_of(chosen_1);
+    let picked_1 = choose(chosen_1_mask, tmp10_1, tmp00_1);
+    tmp7[0] = picked_1;
+    let tmp11_1 = tmp1[1];
+    let tmp01_1 = tmp0[1];
+    let picked_2 = choose(chosen_1_mask, tmp11_1, tmp01_1);
+    tmp7[1] = picked_2;
+    let tmp12_1 = tmp1[2];
+    let tmp02_1 = tmp0[2];
+    let picked_3 = choose(chosen_1_mask, tmp12_1, tmp02_1);
+    tmp7[2] = picked_3;
+    let tmp13_1 = tmp1[3];
+    let tmp03_1 = tmp0[3];
+    let picked_4 = choose(chosen_1_mask, tmp13_1, tmp03_1);
+    tmp7[3] = picked_4;
+
+    // A = part1*part2
+    mul_proved(&mut tmp8, &tmp3, &tmp7);
+
+    // part3 = X + Y
+    add_proved(&mut tmp7, &tmp2, &tmp5);
+
+    // part4 = negate ? Q.c1 : Q.c0
+    let chosen_2 = negate as u64;
+    let tmp00_2 = tmp0[0];
+    let tmp10_2 = tmp1[0];
+    let chosen_2_mask = mask_of(chosen_2);
+    let picked_5 = choose(chosen_2_mask, tmp00_2, tmp10_2);
+    tmp5[0] = picked_5;
+    let tmp01_2 = tmp0[1];
+    let tmp11_2 = tmp1[1];
+    let picked_6 = choose(chosen_2_mask, tmp01_2, tmp11_2);
+    tmp5[1] = picked_6;
+    let tmp02_2 = tmp0[2];
+    let tmp12_2 = tmp1[2];
+    let picked_7 = choose(chosen_2_mask, tmp02_2, tmp12_2);
+    tmp5[2] = picked_7;
+    let tmp03_2 = tmp0[3];
+    let tmp13_2 = tmp1[3];
+    let picked_8 = choose(chosen_2_mask, tmp03_2, tmp13_2);
+    tmp5[3] = picked_8;
+
+    // B = part3*part4
+    mul_proved(&mut tmp1, &tmp7, &tmp5);
+
+    // C = Q.c2*T
+    let q8 = q[8];
+    tmp5[0] = q8;
+    let q9 = q[9];
+    tmp5[1] = q9;
+    let q10 = q[10];
+    tmp5[2] = q10;
+    let q11 = q[11];
+    tmp5[3] = q11;
+    mul_proved(&mut tmp7, &tmp5, &tmp6);
+
+    // D = Q.c3*Z
+    let q12 = q[12];
+    tmp6[0] = q12;
+    let q13 = q[13];
+    tmp6[1] = q13;
+    let q14 = q[14];
+    tmp6[2] = q14;
+    let q15 = q[15];
+    tmp6[3] = q15;
+    mul_proved(&mut tmp5, &tmp6, &tmp4);
+
+    // E = B - A
+    sub_proved(&mut tmp4, &tmp1, &tmp8);
+
+    // H = A + B
+    add_proved(&mut tmp6, &tmp8, &tmp1);
+
+    // less = D - C
+    sub_proved(&mut tmp1, &tmp5, &tmp7);
+
+    // more = C + D
+    add_proved(&mut tmp8, &tmp7, &tmp5);
+
+    // F = negate ? more : less
+    let chosen_3 = negate as u64;
+    let tmp80_1 = tmp8[0];
+    let tmp10_3 = tmp1[0];
+    let chosen_3_mask = mask_of(chosen_3);
+    let picked_9 = choose(chosen_3_mask, tmp80_1, tmp10_3);
+    tmp5[0] = picked_9;
+    let tmp81_1 = tmp8[1];
+    let tmp11_3 = tmp1[1];
+    let picked_10 = choose(chosen_3_mask, tmp81_1, tmp11_3);
+    tmp5[1] = picked_10;
+    let tmp82_1 = tmp8[2];
+    let tmp12_3 = tmp1[2];
+    let picked_11 = choose(chosen_3_mask, tmp82_1, tmp12_3);
+    tmp5[2] = picked_11;
+    let tmp83_1 = tmp8[3];
+    let tmp13_3 = tmp1[3];
+    let picked_12 = choose(chosen_3_mask, tmp83_1, tmp13_3);
+    tmp5[3] = picked_12;
+
+    // G = negate ? less : more
+    let chosen_4 = negate as u64;
+    let tmp10_4 = tmp1[0];
+    let tmp80_2 = tmp8[0];
+    let chosen_4_mask = mask_of(chosen_4);
+    let picked_13 = choose(chosen_4_mask, tmp10_4, tmp80_2);
+    tmp7[0] = picked_13;
+    let tmp11_4 = tmp1[1];
+    let tmp81_2 = tmp8[1];
+    let picked_14 = choose(chosen_4_mask, tmp11_4, tmp81_2);
+    tmp7[1] = picked_14;
+    let tmp12_4 = tmp1[2];
+    let tmp82_2 = tmp8[2];
+    let picked_15 = choose(chosen_4_mask, tmp12_4, tmp82_2);
+    tmp7[2] = picked_15;
+    let tmp13_4 = tmp1[3];
+    let tmp83_2 = tmp8[3];
+    let picked_16 = choose(chosen_4_mask, tmp13_4, tmp83_2);
+    tmp7[3] = picked_16;
+
+    // Store the results last, since an output may be an input
+    let tmp40 = tmp4[0];
+    r[0] = tmp40;
+    let tmp41 = tmp4[1];
+    r[1] = tmp41;
+    let tmp42 = tmp4[2];
+    r[2] = tmp42;
+    let tmp43 = tmp4[3];
+    r[3] = tmp43;
+    let tmp50 = tmp5[0];
+    r[4] = tmp50;
+    let tmp51 = tmp5[1];
+    r[5] = tmp51;
+    let tmp52 = tmp5[2];
+    r[6] = tmp52;
+    let tmp53 = tmp5[3];
+    r[7] = tmp53;
+    let tmp70 = tmp7[0];
+    r[8] = tmp70;
+    let tmp71 = tmp7[1];
+    r[9] = tmp71;
+    let tmp72 = tmp7[2];
+    r[10] = tmp72;
+    let tmp73 = tmp7[3];
+    r[11] = tmp73;
+    let tmp60 = tmp6[0];
+    r[12] = tmp60;
+    let tmp61 = tmp6[1];
+    r[13] = tmp61;
+    let tmp62 = tmp6[2];
+    r[14] = tmp62;
+    let tmp63 = tmp6[3];
+    r[15] = tmp63;
+}
+
+/// Label: source. These are the proved steps.
+pub const fn completed_add_stored_proved(
+    r: &mut [u64; 16],
+    p: &[u64; 16],
+    q: &[u64; 12],
+    negate: bool,
+) {
+    let mut tmp0 = [1_u64; 4];
+    let mut tmp1 = [1_u64; 4];
+    let mut tmp2 = [1_u64; 4];
+    let mut tmp3 = [1_u64; 4];
+    let mut tmp4 = [1_u64; 4];
+    let mut tmp5 = [1_u64; 4];
+    let mut tmp6 = [1_u64; 4];
+    let mut tmp7 = [1_u64; 4];
+    let mut tmp8 = [1_u64; 4];
+
+    // X = P.c0*P.c1
+    let p0 = p[0];
+    tmp0[0] = p0;
+    let p1 = p[1];
+    tmp0[1] = p1;
+    let p2 = p[2];
+    tmp0[2] = p2;
+    let p3 = p[3];
+    tmp0[3] = p3;
+    let p4 = p[4];
+    tmp1[0] = p4;
+    let p5 = p[5];
+    tmp1[1] = p5;
+    let p6 = p[6];
+    tmp1[2] = p6;
+    let p7 = p[7];
+    tmp1[3] = p7;
+    mul_proved(&mut tmp2, &tmp0, &tmp1);
+
+    // Y = P.c2*P.c3
+    let p8 = p[8];
+    tmp3[0] = p8;
+    let p9 = p[9];
+    tmp3[1] = p9;
+    let p10 = p[10];
+    tmp3[2] = p10;
+    let p11 = p[11];
+    tmp3[3] = p11;
+    let p12 = p[12];
+    tmp4[0] = p12;
+    let p13 = p[13];
+    tmp4[1] = p13;
+    let p14 = p[14];
+    tmp4[2] = p14;
+    let p15 = p[15];
+    tmp4[3] = p15;
+    mul_proved(&mut tmp5, &tmp3, &tmp4);
+
+    // T = P.c0*P.c3
+    mul_proved(&mut tmp6, &tmp0, &tmp4);
+
+    // Z = P.c1*P.c2
+    mul_proved(&mut tmp4, &tmp1, &tmp3);
+
+    // part1 = Y - X
+    sub_proved(&mut tmp3, &tmp5, &tmp2);
+
+    // part2 = negate ? Q.c0 : Q.c1
+    let q0 = q[0];
+    tmp1[0] = q0;
+    let q1 = q[1];
+    tmp1[1] = q1;
+    let q2 = q[2];
+    tmp1[2] = q2;
+    let q3 = q[3];
+    tmp1[3] = q3;
+    let q4 = q[4];
+    tmp0[0] = q4;
+    let q5 = q[5];
+    tmp0[1] = q5;
+    let q6 = q[6];
+    tmp0[2] = q6;
+    let q7 = q[7];
+    tmp0[3] = q7;
+    let chosen_1 = negate as u64;
+    let tmp10_1 = tmp1[0];
+    let tmp00_1 = tmp0[0];
+    let chosen_1_mask = mask_of(chosen_1);
+    let picked_1 = choose(chosen_1_mask, tmp10_1, tmp00_1);
+    tmp7[0] = picked_1;
+    let tmp11_1 = tmp1[1];
+    let tmp01_1 = tmp0[1];
+    let picked_2 = choose(chosen_1_mask, tmp11_1, tmp01_1);
+    tmp7[1] = picked_2;
+    let tmp12_1 = tmp1[2];
+    let tmp02_1 = tmp0[2];
+    let picked_3 = choose(chosen_1_mask, tmp12_1, tmp02_1);
+    tmp7[2] = picked_3;
+    let tmp13_1 = tmp1[3];
+    let tmp03_1 = tmp0[3];
+    let picked_4 = choose(chosen_1_mask, tmp13_1, tmp03_1);
+    tmp7[3] = picked_4;
+
+    // A = part1*part2
+    mul_proved(&mut tmp8, &tmp3, &tmp7);
+
+    // part3 = X + Y
+    add_proved(&mut tmp7, &tmp2, &tmp5);
+
+    // part4 = negate ? Q.c1 : Q.c0
+    let chosen_2 = negate as u64;
+    let tmp00_2 = tmp0[0];
+    let tmp10_2 = tmp1[0];
+    let chosen_2_mask = mask_of(chosen_2);
+    let picked_5 = choose(chosen_2_mask, tmp00_2, tmp10_2);
+    tmp5[0] = picked_5;
+    let tmp01_2 = tmp0[1];
+    let tmp11_2 = tmp1[1];
+    let picked_6 = choose(chosen_2_mask, tmp01_2, tmp11_2);
+    tmp5[1] = picked_6;
+    let tmp02_2 = tmp0[2];
+    let tmp12_2 = tmp1[2];
+    let picked_7 = choose(chosen_2_mask, tmp02_2, tmp12_2);
+    tmp5[2] = picked_7;
+    let tmp03_2 = tmp0[3];
+    let tmp13_2 = tmp1[3];
+    let picked_8 = choose(chosen_2_mask, tmp03_2, tmp13_2);
+    tmp5[3] = picked_8;
+
+    // B = part3*part4
+    mul_proved(&mut tmp1, &tmp7, &tmp5);
+
+    // C = Q.c2*T
+    let q8 = q[8];
+    tmp5[0] = q8;
+    let q9 = q[9];
+    tmp5[1] = q9;
+    let q10 = q[10];
+    tmp5[2] = q10;
+    let q11 = q[11];
+    tmp5[3] = q11;
+    mul_proved(&mut tmp7, &tmp5, &tmp6);
+
+    // E = B - A
+    sub_proved(&mut tmp6, &tmp1, &tmp8);
+
+    // H = A + B
+    add_proved(&mut tmp5, &tmp8, &tmp1);
+
+    // less = Z - C
+    sub_proved(&mut tmp1, &tmp4, &tmp7);
+
+    // more = Z + C
+    add_proved(&mut tmp8, &tmp4, &tmp7);
+
+    // F = negate ? more : less
+    let chosen_3 = negate as u64;
+    let tmp80_1 = tmp8[0];
+    let tmp10_3 = tmp1[0];
+    let chosen_3_mask = mask_of(chosen_3);
+    let picked_9 = choose(chosen_3_mask, tmp80_1, tmp10_3);
+    tmp7[0] = picked_9;
+    let tmp81_1 = tmp8[1];
+    let tmp11_3 = tmp1[1];
+    let picked_10 = choose(chosen_3_mask, tmp81_1, tmp11_3);
+    tmp7[1] = picked_10;
+    let tmp82_1 = tmp8[2];
+    let tmp12_3 = tmp1[2];
+    let picked_11 = choose(chosen_3_mask, tmp82_1, tmp12_3);
+    tmp7[2] = picked_11;
+    let tmp83_1 = tmp8[3];
+    let tmp13_3 = tmp1[3];
+    let picked_12 = choose(chosen_3_mask, tmp83_1, tmp13_3);
+    tmp7[3] = picked_12;
+
+    // G = negate ? less : more
+    let chosen_4 = negate as u64;
+    let tmp10_4 = tmp1[0];
+    let tmp80_2 = tmp8[0];
+    let chosen_4_mask = mask_of(chosen_4);
+    let picked_13 = choose(chosen_4_mask, tmp10_4, tmp80_2);
+    tmp4[0] = picked_13;
+    let tmp11_4 = tmp1[1];
+    let tmp81_2 = tmp8[1];
+    let picked_14 = choose(chosen_4_mask, tmp11_4, tmp81_2);
+    tmp4[1] = picked_14;
+    let tmp12_4 = tmp1[2];
+    let tmp82_2 = tmp8[2];
+    let picked_15 = choose(chosen_4_mask, tmp12_4, tmp82_2);
+    tmp4[2] = picked_15;
+    let tmp13_4 = tmp1[3];
+    let tmp83_2 = tmp8[3];
+    let picked_16 = choose(chosen_4_mask, tmp13_4, tmp83_2);
+    tmp4[3] = picked_16;
+
+    // Store the results last, since an output may be an input
+    let tmp60 = tmp6[0];
+    r[0] = tmp60;
+    let tmp61 = tmp6[1];
+    r[1] = tmp61;
+    let tmp62 = tmp6[2];
+    r[2] = tmp62;
+    let tmp63 = tmp6[3];
+    r[3] = tmp63;
+    let tmp70 = tmp7[0];
+    r[4] = tmp70;
+    let tmp71 = tmp7[1];
+    r[5] = tmp71;
+    let tmp72 = tmp7[2];
+    r[6] = tmp72;
+    let tmp73 = tmp7[3];
+    r[7] = tmp73;
+    let tmp40 = tmp4[0];
+    r[8] = tmp40;
+    let tmp41 = tmp4[1];
+    r[9] = tmp41;
+    let tmp42 = tmp4[2];
+    r[10] = tmp42;
+    let tmp43 = tmp4[3];
+    r[11] = tmp43;
+    let tmp50 = tmp5[0];
+    r[12] = tmp50;
+    let tmp51 = tmp5[1];
+    r[13] = tmp51;
+    let tmp52 = tmp5[2];
+    r[14] = tmp52;
+    let tmp53 = tmp5[3];
+    r[15] = tmp53;
+}
+
+/// Label: source. These are the proved steps.
+pub const fn completed_addend_proved(q: &mut [u64; 16], p: &[u64; 16]) {
+    let mut tmp0 = [1_u64; 4];
+    let mut tmp1 = [1_u64; 4];
+    let mut tmp2 = [1_u64; 4];
+    let mut tmp3 = [1_u64; 4];
+    let mut tmp4 = [1_u64; 4];
+    let mut tmp5 = [1_u64; 4];
+    let mut tmp6 = [1_u64; 4];
+    let mut tmp7 = [1_u64; 4];
+
+    // X = P.c0*P.c1
+    let p0 = p[0];
+    tmp0[0] = p0;
+    let p1 = p[1];
+    tmp0[1] = p1;
+    let p2 = p[2];
+    tmp0[2] = p2;
+    let p3 = p[3];
+    tmp0[3] = p3;
+    let p4 = p[4];
+    tmp1[0] = p4;
+    let p5 = p[5];
+    tmp1[1] = p5;
+    let p6 = p[6];
+    tmp1[2] = p6;
+    let p7 = p[7];
+    tmp1[3] = p7;
+    mul_proved(&mut tmp2, &tmp0, &tmp1);
+
+    // Y = P.c2*P.c3
+    let p8 = p[8];
+    tmp3[0] = p8;
+    let p9 = p[9];
+    tmp3[1] = p9;
+    let p10 = p[10];
+    tmp3[2] = p10;
+    let p11 = p[11];
+    tmp3[3] = p11;
+    let p12 = p[12];
+    tmp4[0] = p12;
+    let p13 = p[13];
+    tmp4[1] = p13;
+    let p14 = p[14];
+    tmp4[2] = p14;
+    let p15 = p[15];
+    tmp4[3] = p15;
+    mul_proved(&mut tmp5, &tmp3, &tmp4);
+
+    // sum = X + Y
+    add_proved(&mut tmp6, &tmp2, &tmp5);
+
+    // difference = Y - X
+    sub_proved(&mut tmp7, &tmp5, &tmp2);
+
+    // part1 = P.c0*P.c3
+    mul_proved(&mut tmp5, &tmp0, &tmp4);
+
+    // product = part1*0x2406d9dc56dffce7198e80f2eef3d13000e0149a8283b156ebd69b9426b2f159
+    tmp4[0] = 0xebd69b9426b2f159;
+    tmp4[1] = 0xe0149a8283b156;
+    tmp4[2] = 0x198e80f2eef3d130;
+    tmp4[3] = 0x2406d9dc56dffce7;
+    mul_proved(&mut tmp0, &tmp5, &tmp4);
+
+    // z = 2*P.c1*P.c2
+    mul_proved(&mut tmp4, &tmp1, &tmp3);
+    add_proved(&mut tmp5, &tmp4, &tmp4);
+
+    // Store the results last, since an output may be an input
+    let tmp60 = tmp6[0];
+    q[0] = tmp60;
+    let tmp61 = tmp6[1];
+    q[1] = tmp61;
+    let tmp62 = tmp6[2];
+    q[2] = tmp62;
+    let tmp63 = tmp6[3];
+    q[3] = tmp63;
+    let tmp70 = tmp7[0];
+    q[4] = tmp70;
+    let tmp71 = tmp7[1];
+    q[5] = tmp71;
+    let tmp72 = tmp7[2];
+    q[6] = tmp72;
+    let tmp73 = tmp7[3];
+    q[7] = tmp73;
+    let tmp00 = tmp0[0];
+    q[8] = tmp00;
+    let tmp01 = tmp0[1];
+    q[9] = tmp01;
+    let tmp02 = tmp0[2];
+    q[10] = tmp02;
+    let tmp03 = tmp0[3];
+    q[11] = tmp03;
+    let tmp50 = tmp5[0];
+    q[12] = tmp50;
+    let tmp51 = tmp5[1];
+    q[13] = tmp51;
+    let tmp52 = tmp5[2];
+    q[14] = tmp52;
+    let tmp53 = tmp5[3];
+    q[15] = tmp53;
+}
+
+/// Label: source. These are the proved steps.
+pub const fn completed_double_proved(r: &mut [u64; 16], p: &[u64; 16]) {
+    let mut tmp0 = [1_u64; 4];
+    let mut tmp1 = [1_u64; 4];
+    let mut tmp2 = [1_u64; 4];
+    let mut tmp3 = [1_u64; 4];
+    let mut tmp4 = [1_u64; 4];
+    let mut tmp5 = [1_u64; 4];
+    let mut tmp6 = [1_u64; 4];
+
+    // X = P.c0*P.c1
+    let p0 = p[0];
+    tmp0[0] = p0;
+    let p1 = p[1];
+    tmp0[1] = p1;
+    let p2 = p[2];
+    tmp0[2] = p2;
+    let p3 = p[3];
+    tmp0[3] = p3;
+    let p4 = p[4];
+    tmp1[0] = p4;
+    let p5 = p[5];
+    tmp1[1] = p5;
+    let p6 = p[6];
+    tmp1[2] = p6;
+    let p7 = p[7];
+    tmp1[3] = p7;
+    mul_proved(&mut tmp2, &tmp0, &tmp1);
+
+    // Y = P.c2*P.c3
+    let p8 = p[8];
+    tmp0[0] = p8;
+    let p9 = p[9];
+    tmp0[1] = p9;
+    let p10 = p[10];
+    tmp0[2] = p10;
+    let p11 = p[11];
+    tmp0[3] = p11;
+    let p12 = p[12];
+    tmp3[0] = p12;
+    let p13 = p[13];
+    tmp3[1] = p13;
+    let p14 = p[14];
+    tmp3[2] = p14;
+    let p15 = p[15];
+    tmp3[3] = p15;
+    mul_proved(&mut tmp4, &tmp0, &tmp3);
+
+    // Z = P.c1*P.c2
+    mul_proved(&mut tmp3, &tmp1, &tmp0);
+
+    // XX = X^2
+    square_proved(&mut tmp0, &tmp2);
+
+    // YY = Y^2
+    square_proved(&mut tmp1, &tmp4);
+
+    // H = XX + YY
+    add_proved(&mut tmp5, &tmp0, &tmp1);
+
+    // G = YY - XX
+    sub_proved(&mut tmp6, &tmp1, &tmp0);
+
+    // part1 = X + Y
+    add_proved(&mut tmp1, &tmp2, &tmp4);
+
+    // E = part1^2 - H
+    square_proved(&mut tmp4, &tmp1);
+    sub_proved(&mut tmp2, &tmp4, &tmp5);
+
+    // F = 2*Z^2 - G
+    square_proved(&mut tmp1, &tmp3);
+    add_proved(&mut tmp4, &tmp1, &tmp1);
+    sub_proved(&mut tmp1, &tmp4, &tmp6);
+
+    // Store the results last, since an output may be an input
+    let tmp20 = tmp2[0];
+    r[0] = tmp20;
+    let tmp21 = tmp2[1];
+    r[1] = tmp21;
+    let tmp22 = tmp2[2];
+    r[2] = tmp22;
+    let tmp23 = tmp2[3];
+    r[3] = tmp23;
+    let tmp10_2 = tmp1[0];
+    r[4] = tmp10_2;
+    let tmp11_2 = tmp1[1];
+    r[5] = tmp11_2;
+    let tmp12_2 = tmp1[2];
+    r[6] = tmp12_2;
+    let tmp13_2 = tmp1[3];
+    r[7] = tmp13_2;
+    let tmp60 = tmp6[0];
+    r[8] = tmp60;
+    let tmp61 = tmp6[1];
+    r[9] = tmp61;
+    let tmp62 = tmp6[2];
+    r[10] = tmp62;
+    let tmp63 = tmp6[3];
+    r[11] = tmp63;
+    let tmp50 = tmp5[0];
+    r[12] = tmp50;
+    let tmp51 = tmp5[1];
+    r[13] = tmp51;
+    let tmp52 = tmp5[2];
+    r[14] = tmp52;
+    let tmp53 = tmp5[3];
+    r[15] = tmp53;
 }
 
 /// Label: source. These are the proved steps.

@@ -15,7 +15,6 @@
 #![allow(clippy::too_many_arguments, clippy::needless_range_loop, clippy::missing_safety_doc)]
 
 use crate::cpu::Feature;
-use crate::field::Basic;
 
 pub const NAME: &str = "adx";
 
@@ -25,12 +24,15 @@ pub const NEEDS: &[Feature] = &[Feature::Adx, Feature::Bmi2];
 pub type Limbs = [u64; 4];
 
 #[inline(never)]
-pub fn basic() -> &'static Basic<Limbs> {
-    const { &Basic { zero, one, add, sub, mul, neg, square, equal, is_zero, select } }
+pub fn basic() -> &'static crate::field::Basic<Limbs> {
+    const { &crate::field::Basic { zero, one, add, sub, mul, neg, square, equal, is_zero, select } }
 }
 
 pub use super::portable::zero;
 pub use super::portable::one;
+pub use super::portable::from_bytes;
+pub use super::portable::from_bytes_wide;
+pub use super::portable::to_bytes;
 
 /// ```text
 /// out = a + b (mod p).

@@ -4,4 +4,4 @@
 pub mod portable;
 crate::cpu::x86_64! { pub mod adx; }
 
-crate::field::bind! { curve25519_scalar, path: CURVE25519, bits: 253, limbs: 4, functions: [] }
+crate::field::bind! { curve25519_scalar, path: CURVE25519, bits: 253, limbs: 4, functions: [from_bytes from_bytes_wide to_bytes] }

@@ -15,7 +15,6 @@
 #![allow(clippy::too_many_arguments, clippy::needless_range_loop, clippy::missing_safety_doc)]
 
 use crate::cpu::Feature;
-use crate::field::Basic;
 
 pub const NAME: &str = "portable";
 
@@ -25,8 +24,8 @@ pub const NEEDS: &[Feature] = &[];
 pub type Limbs = [u64; 4];
 
 #[inline(never)]
-pub fn basic() -> &'static Basic<Limbs> {
-    const { &Basic { zero, one, add, sub, mul, neg, square, equal, is_zero, select } }
+pub fn basic() -> &'static crate::field::Basic<Limbs> {
+    const { &crate::field::Basic { zero, one, add, sub, mul, neg, square, equal, is_zero, select } }
 }
 
 /// ```text
@@ -43,6 +42,32 @@ pub unsafe fn zero(out: *mut [u64; 4]) {
 #[inline(never)]
 pub unsafe fn one(out: *mut [u64; 4]) {
     one_proved(&mut *out);
+}
+
+/// ```text
+/// out = in (mod p), where in is a little-endian integer of 32 bytes. Returns 1 if in < p, and
+/// otherwise 0.
+/// ```
+#[inline(never)]
+pub unsafe fn from_bytes(out: *mut [u64; 4], bytes: *const [u8; 32]) -> u32 {
+    let result = from_bytes_proved(&mut *out, &*bytes);
+    u32::from(result)
+}
+
+/// ```text
+/// out = in (mod p), where in is a little-endian integer of 64 bytes.
+/// ```
+#[inline(never)]
+pub unsafe fn from_bytes_wide(out: *mut [u64; 4], bytes: *const [u8; 64]) {
+    from_bytes_wide_proved(&mut *out, &*bytes);
+}
+
+/// ```text
+/// out = a (mod p), as a little-endian integer of 32 bytes.
+/// ```
+#[inline(never)]
+pub unsafe fn to_bytes(out: *mut [u8; 32], a: *const [u64; 4]) {
+    to_bytes_proved(&mut *out, &*a);
 }
 
 /// ```text
@@ -170,6 +195,28 @@ const fn word_is_zero(x: u64) -> u64 {
     (!x & opaque(x.wrapping_sub(1))) >> (64 - 1)
 }
 
+/// Returns the little-endian integer in the `count` bytes at `offset`.
+#[inline(always)]
+const fn load_le(bytes: &[u8], offset: usize, count: usize) -> u64 {
+    let mut word = 0;
+    let mut index = 0;
+    while index < count {
+        word |= (bytes[offset + index] as u64) << (index << 3);
+        index += 1;
+    }
+    word
+}
+
+/// Writes the low `count` bytes of `word` at `offset`, least significant first.
+#[inline(always)]
+const fn store_le(bytes: &mut [u8], offset: usize, count: usize, word: u64) {
+    let mut index = 0;
+    while index < count {
+        bytes[offset + index] = (word >> (index << 3)) as u8;
+        index += 1;
+    }
+}
+
 /// Label: source. These are the proved steps.
 pub const fn zero_proved(out: &mut [u64; 4]) {
     out[0] = 0;
@@ -184,6 +231,67 @@ pub const fn one_proved(out: &mut [u64; 4]) {
     out[1] = 0xc6ef5bf4737dcf70;
     out[2] = 0xfffffffffffffffe;
     out[3] = 0xfffffffffffffff;
+}
+
+/// Label: source. These are the proved steps.
+pub const fn from_bytes_proved(out: &mut [u64; 4], bytes: &[u8; 32]) -> bool {
+    let mut x = [1_u64; 8];
+    let x0 = load_le(bytes, 0, 8);
+    let x1 = load_le(bytes, 8, 8);
+    let x2 = load_le(bytes, 16, 8);
+    let x3 = load_le(bytes, 24, 8);
+    x[0] = x0;
+    x[1] = x1;
+    x[2] = x2;
+    x[3] = x3;
+    x[4] = 0;
+    x[5] = 0;
+    x[6] = 0;
+    x[7] = 0;
+    from_words_kernel(out, &x);
+
+    // The input is below p if subtracting p borrows
+    let (_, borrow_1) = sub_borrow(x0, 0x5812631a5cf5d3ed, 0);
+    let (_, borrow_2) = sub_borrow(x1, 0x14def9dea2f79cd6, borrow_1);
+    let (_, borrow_3) = sub_borrow(x2, 0, borrow_2);
+    let (_, borrow_4) = sub_borrow(x3, 0x1000000000000000, borrow_3);
+    borrow_4 != 0
+}
+
+/// Label: source. These are the proved steps.
+pub const fn from_bytes_wide_proved(out: &mut [u64; 4], bytes: &[u8; 64]) {
+    let mut x = [1_u64; 8];
+    let x0 = load_le(bytes, 0, 8);
+    let x1 = load_le(bytes, 8, 8);
+    let x2 = load_le(bytes, 16, 8);
+    let x3 = load_le(bytes, 24, 8);
+    let x4 = load_le(bytes, 32, 8);
+    let x5 = load_le(bytes, 40, 8);
+    let x6 = load_le(bytes, 48, 8);
+    let x7 = load_le(bytes, 56, 8);
+    x[0] = x0;
+    x[1] = x1;
+    x[2] = x2;
+    x[3] = x3;
+    x[4] = x4;
+    x[5] = x5;
+    x[6] = x6;
+    x[7] = x7;
+    from_words_kernel(out, &x);
+}
+
+/// Label: source. These are the proved steps.
+pub const fn to_bytes_proved(out: &mut [u8; 32], a: &[u64; 4]) {
+    let mut x = [1_u64; 4];
+    to_words_kernel(&mut x, a);
+    let x0 = x[0];
+    store_le(out, 0, 8, x0);
+    let x1 = x[1];
+    store_le(out, 8, 8, x1);
+    let x2 = x[2];
+    store_le(out, 16, 8, x2);
+    let x3 = x[3];
+    store_le(out, 24, 8, x3);
 }
 
 /// Label: source. These are the proved steps.
@@ -501,5 +609,121 @@ pub const fn select_proved(out: &mut [u64; 4], cond: bool, a: &[u64; 4], b: &[u6
     let a3 = a[3];
     let b3 = b[3];
     let r3 = choose(chosen_mask, a3, b3);
+    out[3] = r3;
+}
+
+const fn from_words_kernel(out: &mut [u64; 4], x: &[u64; 8]) {
+    let x0 = x[0];
+    let x1 = x[1];
+    let x2 = x[2];
+    let x3 = x[3];
+    let x4 = x[4];
+    let x5 = x[5];
+    let x6 = x[6];
+    let x7 = x[7];
+
+    // t = x[0] * (2^384 mod p)
+    let (t0_1, hi_1) = mul_add(x0, 0x39822129a02a6271, 0, 0);
+    let (t1_1, hi_2) = mul_add(x0, 0xb64a7f435e4fdd95, hi_1, 0);
+    let (t2_1, hi_3) = mul_add(x0, 0x7ed9ce5a30a2c131, hi_2, 0);
+    let (t3_1, hi_4) = mul_add(x0, 0x2106215d086329a, hi_3, 0);
+
+    // Add x[1] * (2^448 mod p)
+    let (t0_2, hi_5) = mul_add(x1, 0x79daf520a00acb65, t0_1, 0);
+    let (t1_2, hi_6) = mul_add(x1, 0xe24babbe38d1d7a9, t1_1, hi_5);
+    let (t2_2, hi_7) = mul_add(x1, 0xb399411b7c309a3d, t2_1, hi_6);
+    let (t3_2, hi_8) = mul_add(x1, 0xed9ce5a30a2c131, t3_1, hi_7);
+    let (t4_1, _) = add_carry(hi_4, hi_8, 0);
+
+    // Add x[2] * (2^512 mod p)
+    let (t0_3, hi_9) = mul_add(x2, 0xa40611e3449c0f01, t0_2, 0);
+    let (t1_3, hi_10) = mul_add(x2, 0xd00e1ba768859347, t1_2, hi_9);
+    let (t2_3, hi_11) = mul_add(x2, 0xceec73d217f5be65, t2_2, hi_10);
+    let (t3_3, hi_12) = mul_add(x2, 0x399411b7c309a3d, t3_2, hi_11);
+    let (t4_2, _) = add_carry(t4_1, hi_12, 0);
+
+    // Add x[3] * (2^576 mod p)
+    let (t0_4, hi_13) = mul_add(x3, 0xf98b4baa9c78f954, t0_3, 0);
+    let (t1_4, hi_14) = mul_add(x3, 0x665e1db6eaba043, t1_3, hi_13);
+    let (t2_4, hi_15) = mul_add(x3, 0xcb5c63aa97a331b5, t2_3, hi_14);
+    let (t3_4, hi_16) = mul_add(x3, 0xeec73d217f5be65, t3_3, hi_15);
+    let (t4_3, _) = add_carry(t4_2, hi_16, 0);
+
+    // Add x[4] * (2^640 mod p)
+    let (t0_5, hi_17) = mul_add(x4, 0xe372e8efd301e8d4, t0_4, 0);
+    let (t1_5, hi_18) = mul_add(x4, 0xad24db5f36cabecd, t1_4, hi_17);
+    let (t2_5, hi_19) = mul_add(x4, 0xf2ee573e5a6e5f71, t2_4, hi_18);
+    let (t3_5, hi_20) = mul_add(x4, 0xb5c63aa97a331b4, t3_4, hi_19);
+    let (t4_4, _) = add_carry(t4_3, hi_20, 0);
+
+    // Add x[5] * (2^704 mod p)
+    let (t0_6, hi_21) = mul_add(x5, 0x8b75da238929add, t0_5, 0);
+    let (t1_6, hi_22) = mul_add(x5, 0x8438a23a6dac7e11, t1_5, hi_21);
+    let (t2_6, hi_23) = mul_add(x5, 0x9e530b773599cec7, t2_5, hi_22);
+    let (t3_6, hi_24) = mul_add(x5, 0x2ee573e5a6e5f71, t3_5, hi_23);
+    let (t4_5, _) = add_carry(t4_4, hi_24, 0);
+
+    // Add x[6] * (2^768 mod p)
+    let (t0_7, hi_25) = mul_add(x6, 0x2a9e49687b83a2db, t0_6, 0);
+    let (t1_7, hi_26) = mul_add(x6, 0x278324e6aef7f3ec, t1_6, hi_25);
+    let (t2_7, hi_27) = mul_add(x6, 0x8065dc6c04ec5b65, t2_6, hi_26);
+    let (t3_7, hi_28) = mul_add(x6, 0xe530b773599cec7, t3_6, hi_27);
+    let (t4_6, _) = add_carry(t4_5, hi_28, 0);
+
+    // Add x[7] * (2^832 mod p)
+    let (t0_8, hi_29) = mul_add(x7, 0xfb46830043fa2ce8, t0_7, 0);
+    let (t1_8, hi_30) = mul_add(x7, 0xce1ae30ddc6cc391, t1_7, hi_29);
+    let (t2_8, hi_31) = mul_add(x7, 0x14d3b69ee15b30aa, t2_7, hi_30);
+    let (t3_8, hi_32) = mul_add(x7, 0x65dc6c04ec5b65, t3_7, hi_31);
+    let (t4_7, _) = add_carry(t4_6, hi_32, 0);
+
+    // Divide by 2^64: add the multiple of p that clears the low word
+    let (q_1, _) = mul_add(t0_8, 0xd2b51da312547e1b, 0, 0);
+    let (_, hi_33) = mul_add(q_1, 0x5812631a5cf5d3ed, t0_8, 0);
+    let (t1_9, hi_34) = mul_add(q_1, 0x14def9dea2f79cd6, t1_8, hi_33);
+    let (t2_9, carry_1) = add_carry(t2_8, hi_34, 0);
+    let (t3_9, hi_35) = mul_add(q_1, 0x1000000000000000, t3_8, carry_1);
+    let (t4_8, _) = add_carry(t4_7, hi_35, 0);
+
+    // Divide by 2^64: add the multiple of p that clears the low word
+    let (q_2, _) = mul_add(t1_9, 0xd2b51da312547e1b, 0, 0);
+    let (_, hi_36) = mul_add(q_2, 0x5812631a5cf5d3ed, t1_9, 0);
+    let (t1_10, hi_37) = mul_add(q_2, 0x14def9dea2f79cd6, t2_9, hi_36);
+    let (t2_10, carry_2) = add_carry(t3_9, hi_37, 0);
+    let (t3_10, hi_38) = mul_add(q_2, 0x1000000000000000, t4_8, carry_2);
+    out[0] = t1_10;
+    out[1] = t2_10;
+    out[2] = t3_10;
+    out[3] = hi_38;
+}
+
+const fn to_words_kernel(out: &mut [u64; 4], a: &[u64; 4]) {
+    let mut unit = [1_u64; 4];
+    let mut plain = [1_u64; 4];
+
+    // Multiplying by the integer 1 removes Montgomery's factor
+    unit[0] = 1;
+    unit[1] = 0;
+    unit[2] = 0;
+    unit[3] = 0;
+    mul_proved(&mut plain, a, &unit);
+    let plain0 = plain[0];
+    let plain1 = plain[1];
+    let plain2 = plain[2];
+    let plain3 = plain[3];
+
+    // Subtract p, unless that borrows
+    let (less0, borrow_1) = sub_borrow(plain0, 0x5812631a5cf5d3ed, 0);
+    let (less1, borrow_2) = sub_borrow(plain1, 0x14def9dea2f79cd6, borrow_1);
+    let (less2, borrow_3) = sub_borrow(plain2, 0, borrow_2);
+    let (less3, borrow_4) = sub_borrow(plain3, 0x1000000000000000, borrow_3);
+    let borrow_4_mask = mask_of(borrow_4);
+    let r0 = choose(borrow_4_mask, plain0, less0);
+    let r1 = choose(borrow_4_mask, plain1, less1);
+    let r2 = choose(borrow_4_mask, plain2, less2);
+    let r3 = choose(borrow_4_mask, plain3, less3);
+    out[0] = r0;
+    out[1] = r1;
+    out[2] = r2;
     out[3] = r3;
 }

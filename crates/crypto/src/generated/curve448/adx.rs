@@ -15,7 +15,6 @@
 #![allow(clippy::too_many_arguments, clippy::needless_range_loop, clippy::missing_safety_doc)]
 
 use crate::cpu::Feature;
-use crate::field::Basic;
 
 pub const NAME: &str = "adx";
 
@@ -25,16 +24,9 @@ pub const NEEDS: &[Feature] = &[Feature::Adx, Feature::Bmi2];
 pub type Limbs = [u64; 7];
 
 #[inline(never)]
-pub fn basic() -> &'static Basic<Limbs> {
-    const { &Basic { zero, one, add, sub, mul, neg, square, equal, is_zero, select } }
+pub fn basic() -> &'static crate::field::Basic<Limbs> {
+    const { &crate::field::Basic { zero, one, add, sub, mul, neg, square, equal, is_zero, select } }
 }
-
-pub use super::portable::zero;
-pub use super::portable::one;
-pub use super::portable::from_bytes;
-pub use super::portable::to_bytes;
-pub use super::portable::load_8_words;
-pub use super::portable::signed_residue;
 
 /// ```text
 /// out = 1 / a (mod p), or 0 if a = 0 (mod p).
@@ -80,6 +72,13 @@ pub unsafe fn invert(out: *mut Limbs, a: *const Limbs) {
     signed_residue(&raw mut encoded, &raw const d, &raw const f);
     from_bytes(out, &raw const encoded);
 }
+
+pub use super::portable::zero;
+pub use super::portable::one;
+pub use super::portable::from_bytes;
+pub use super::portable::to_bytes;
+pub use super::portable::load_8_words;
+pub use super::portable::signed_residue;
 
 /// ```text
 /// out = a + b (mod p).

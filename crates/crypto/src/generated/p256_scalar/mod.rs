@@ -4,4 +4,4 @@
 pub mod portable;
 crate::cpu::x86_64! { pub mod adx; }
 
-crate::field::bind! { p256_scalar, path: P256, bits: 256, limbs: 4, functions: [] }
+crate::field::bind! { p256_scalar, path: P256, bits: 256, limbs: 4, functions: [from_bytes from_bytes_be to_bytes to_bytes_be invert] }

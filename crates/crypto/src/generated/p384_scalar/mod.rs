@@ -4,4 +4,4 @@
 pub mod portable;
 crate::cpu::x86_64! { pub mod adx; }
 
-crate::field::bind! { p384_scalar, path: P384, bits: 384, limbs: 6, functions: [] }
+crate::field::bind! { p384_scalar, path: P384, bits: 384, limbs: 6, functions: [from_bytes from_bytes_be to_bytes to_bytes_be invert] }

@@ -15,7 +15,6 @@
 #![allow(clippy::too_many_arguments, clippy::needless_range_loop, clippy::missing_safety_doc)]
 
 use crate::cpu::Feature;
-use crate::field::Basic;
 
 pub const NAME: &str = "portable";
 
@@ -25,8 +24,8 @@ pub const NEEDS: &[Feature] = &[];
 pub type Limbs = [u64; 9];
 
 #[inline(never)]
-pub fn basic() -> &'static Basic<Limbs> {
-    const { &Basic { zero, one, add, sub, mul, neg, square, equal, is_zero, select } }
+pub fn basic() -> &'static crate::field::Basic<Limbs> {
+    const { &crate::field::Basic { zero, one, add, sub, mul, neg, square, equal, is_zero, select } }
 }
 
 /// ```text
@@ -392,6 +391,168 @@ pub unsafe fn signed_residue(out: *mut [u8; 66], d: *const [u64; 9], f: *const [
 pub unsafe fn low_bit(bytes: *const [u8; 66]) -> u32 {
     let result = low_bit_proved(&*bytes);
     u32::from(result)
+}
+
+/// ```text
+/// Computes, modulo p:
+///     Y = negate ? -Q.c1 : Q.c1
+///     ZZ1 = P.c2^2
+///     ZZ2 = Q.c2^2
+///     U1 = P.c0 * ZZ2
+///     S1 = P.c1 * Q.c2 * ZZ2
+///     H = Q.c0 * ZZ1 - U1
+///     R'2 = Y * P.c2 * ZZ1 - S1
+///     HH = H^2
+///     HHH = H * HH
+///     V = U1 * HH
+///     R.c0 = R'2^2 - HHH - 2 * V
+///     R.c1 = R'2 * (V - R.c0) - S1 * HHH
+///     R.c2 = P.c2 * Q.c2 * H
+/// ```
+#[inline(never)]
+pub unsafe fn point_add(r: *mut [u64; 27], p: *const [u64; 27], q: *const [u64; 27], negate: u32) {
+    let p = *p;
+    let q = *q;
+    point_add_proved(&mut *r, &p, &q, negate & 1 == 1);
+}
+
+/// ```text
+/// Computes, modulo p:
+///     y = negate ? -Q.c1 : Q.c1
+///     ZZ1 = P.c2^2
+///     H = Q.c0 * ZZ1 - P.c0
+///     R'2 = y * P.c2 * ZZ1 - P.c1
+///     HH = H^2
+///     HHH = H * HH
+///     V = P.c0 * HH
+///     R.c0 = R'2^2 - HHH - 2 * V
+///     R.c1 = R'2 * (V - R.c0) - P.c1 * HHH
+///     R.c2 = P.c2 * H
+/// ```
+#[inline(never)]
+pub unsafe fn point_add_affine(
+    r: *mut [u64; 27],
+    p: *const [u64; 27],
+    q: *const [u64; 18],
+    negate: u32,
+) {
+    let p = *p;
+    point_add_affine_proved(&mut *r, &p, &*q, negate & 1 == 1);
+}
+
+/// ```text
+/// Computes, modulo p:
+///     b =
+///     0x51953eb9618e1c9a1f929a21a0b68540eea2da725b99b315f3b8b489918ef109e156193951ec7e937b1652c0bd3bb1bf073573df883d2c34f1ef451fd46b503f00
+///     XX = P.c0 * Q.c0
+///     YY = P.c1 * Q.c1
+///     ZZ = P.c2 * Q.c2
+///     XY = (P.c0 + P.c1) * (Q.c0 + Q.c1) - XX - YY
+///     XZ = (P.c0 + P.c2) * (Q.c0 + Q.c2) - XX - ZZ
+///     YZ = (P.c1 + P.c2) * (Q.c1 + Q.c2) - YY - ZZ
+///     b3 = 3 * b
+///     W = 3 * (XX - ZZ)
+///     U = b3 * ZZ - 3 * XZ
+///     V = b3 * XZ - W - 12 * ZZ
+///     S = YY + U
+///     D = YY - U
+///     R.c0 = XY * D - YZ * V
+///     R.c1 = S * D + W * V
+///     R.c2 = YZ * S + XY * W
+/// ```
+#[inline(never)]
+pub unsafe fn point_add_complete_am3(r: *mut [u64; 27], p: *const [u64; 27], q: *const [u64; 27]) {
+    let p = *p;
+    let q = *q;
+    point_add_complete_am3_proved(&mut *r, &p, &q);
+}
+
+/// ```text
+/// Computes, modulo p:
+///     H = Q.c0 - P.c0
+///     R'2 = Q.c1 - P.c1
+///     HH = H^2
+///     S.c0 = P.c0 * HH
+///     W = Q.c0 * HH
+///     S.c1 = P.c1 * (W - S.c0)
+///     R.c0 = R'2^2 - S.c0 - W
+///     R.c1 = R'2 * (S.c0 - R.c0) - S.c1
+///     R.c2 = P.c2 * H
+///     S.c2 = R.c2
+/// ```
+#[inline(never)]
+pub unsafe fn point_add_same_z(
+    r: *mut [u64; 27],
+    s: *mut [u64; 27],
+    p: *const [u64; 27],
+    q: *const [u64; 27],
+) {
+    let p = *p;
+    let q = *q;
+    point_add_same_z_proved(&mut *r, &mut *s, &p, &q);
+}
+
+/// ```text
+/// Computes, modulo p:
+///     R.c0 = odd ? 0 : P.c0
+///     R.c1 = odd ? 1 : -P.c1
+///     R.c2 = odd ? 0 : 1
+/// ```
+#[inline(never)]
+pub unsafe fn point_correction(r: *mut [u64; 27], p: *const [u64; 18], odd: u32) {
+    point_correction_proved(&mut *r, &*p, odd & 1 == 1);
+}
+
+/// ```text
+/// Computes, modulo p:
+///     ZZ = P.c2^2
+///     U = 2 * P.c1^2
+///     M = 3 * (P.c0 - ZZ) * (P.c0 + ZZ)
+///     S = 2 * U * P.c0
+///     R.c0 = M^2 - 2 * S
+///     R.c1 = M * (S - R.c0) - 2 * U^2
+///     R.c2 = 2 * P.c1 * P.c2
+/// ```
+#[inline(never)]
+pub unsafe fn point_double_am3(r: *mut [u64; 27], p: *const [u64; 27]) {
+    let p = *p;
+    point_double_am3_proved(&mut *r, &p);
+}
+
+/// ```text
+/// Computes, modulo p:
+///     R.c2 = 1
+///     R.c0 = P.c0
+///     R.c1 = P.c1
+/// ```
+#[inline(never)]
+pub unsafe fn point_lift(r: *mut [u64; 27], p: *const [u64; 18]) {
+    point_lift_proved(&mut *r, &*p);
+}
+
+/// ```text
+/// Computes, modulo p:
+///     R.c0 = P.c0 * P.c2
+///     R.c1 = negate ? -P.c1 : P.c1
+///     R.c2 = P.c2 * P.c2^2
+/// ```
+#[inline(never)]
+pub unsafe fn point_projective(r: *mut [u64; 27], p: *const [u64; 27], negate: u32) {
+    let p = *p;
+    point_projective_proved(&mut *r, &p, negate & 1 == 1);
+}
+
+/// ```text
+/// Computes, modulo p:
+///     ZZ = Q.c2^2
+///     R.c0 = P.c0 * ZZ
+///     R.c1 = P.c1 * Q.c2 * ZZ
+///     R.c2 = Q.c2
+/// ```
+#[inline(never)]
+pub unsafe fn point_rescale(r: *mut [u64; 27], p: *const [u64; 18], q: *const [u64; 27]) {
+    let q = *q;
+    point_rescale_proved(&mut *r, &*p, &q);
 }
 
 /// p, least significant word first.
@@ -1778,6 +1939,1874 @@ pub const fn low_bit_proved(bytes: &[u8; 66]) -> bool {
     let lowest = load_le(bytes, 0, 1);
     let is_odd = lowest & 1;
     is_odd != 0
+}
+
+/// Label: source. These are the proved steps.
+pub const fn point_add_proved(r: &mut [u64; 27], p: &[u64; 27], q: &[u64; 27], negate: bool) {
+    let mut tmp0 = [1_u64; 9];
+    let mut tmp1 = [1_u64; 9];
+    let mut tmp2 = [1_u64; 9];
+    let mut tmp3 = [1_u64; 9];
+    let mut tmp4 = [1_u64; 9];
+    let mut tmp5 = [1_u64; 9];
+    let mut tmp6 = [1_u64; 9];
+    let mut tmp7 = [1_u64; 9];
+    let mut tmp8 = [1_u64; 9];
+    let mut tmp9 = [1_u64; 9];
+    let mut tmp10 = [1_u64; 9];
+
+    // part1 = -Q.c1
+    let q9 = q[9];
+    tmp0[0] = q9;
+    let q10 = q[10];
+    tmp0[1] = q10;
+    let q11 = q[11];
+    tmp0[2] = q11;
+    let q12 = q[12];
+    tmp0[3] = q12;
+    let q13 = q[13];
+    tmp0[4] = q13;
+    let q14 = q[14];
+    tmp0[5] = q14;
+    let q15 = q[15];
+    tmp0[6] = q15;
+    let q16 = q[16];
+    tmp0[7] = q16;
+    let q17 = q[17];
+    tmp0[8] = q17;
+    neg_proved(&mut tmp1, &tmp0);
+
+    // Y = negate ? part1 : Q.c1
+    let chosen = negate as u64;
+    let tmp10_1 = tmp1[0];
+    let tmp00 = tmp0[0];
+    let chosen_mask = mask_of(chosen);
+    let picked_1 = choose(chosen_mask, tmp10_1, tmp00);
+    tmp2[0] = picked_1;
+    let tmp11 = tmp1[1];
+    let tmp01 = tmp0[1];
+    let picked_2 = choose(chosen_mask, tmp11, tmp01);
+    tmp2[1] = picked_2;
+    let tmp12 = tmp1[2];
+    let tmp02 = tmp0[2];
+    let picked_3 = choose(chosen_mask, tmp12, tmp02);
+    tmp2[2] = picked_3;
+    let tmp13 = tmp1[3];
+    let tmp03 = tmp0[3];
+    let picked_4 = choose(chosen_mask, tmp13, tmp03);
+    tmp2[3] = picked_4;
+    let tmp14 = tmp1[4];
+    let tmp04 = tmp0[4];
+    let picked_5 = choose(chosen_mask, tmp14, tmp04);
+    tmp2[4] = picked_5;
+    let tmp15 = tmp1[5];
+    let tmp05 = tmp0[5];
+    let picked_6 = choose(chosen_mask, tmp15, tmp05);
+    tmp2[5] = picked_6;
+    let tmp16 = tmp1[6];
+    let tmp06 = tmp0[6];
+    let picked_7 = choose(chosen_mask, tmp16, tmp06);
+    tmp2[6] = picked_7;
+    let tmp17 = tmp1[7];
+    let tmp07 = tmp0[7];
+    let picked_8 = choose(chosen_mask, tmp17, tmp07);
+    tmp2[7] = picked_8;
+    let tmp18 = tmp1[8];
+    let tmp08 = tmp0[8];
+    let picked_9 = choose(chosen_mask, tmp18, tmp08);
+    tmp2[8] = picked_9;
+
+    // ZZ1 = P.c2^2
+    let p18 = p[18];
+    tmp0[0] = p18;
+    let p19 = p[19];
+    tmp0[1] = p19;
+    let p20 = p[20];
+    tmp0[2] = p20;
+    let p21 = p[21];
+    tmp0[3] = p21;
+    let p22 = p[22];
+    tmp0[4] = p22;
+    let p23 = p[23];
+    tmp0[5] = p23;
+    let p24 = p[24];
+    tmp0[6] = p24;
+    let p25 = p[25];
+    tmp0[7] = p25;
+    let p26 = p[26];
+    tmp0[8] = p26;
+    square_proved(&mut tmp1, &tmp0);
+
+    // ZZ2 = Q.c2^2
+    let q18 = q[18];
+    tmp3[0] = q18;
+    let q19 = q[19];
+    tmp3[1] = q19;
+    let q20 = q[20];
+    tmp3[2] = q20;
+    let q21 = q[21];
+    tmp3[3] = q21;
+    let q22 = q[22];
+    tmp3[4] = q22;
+    let q23 = q[23];
+    tmp3[5] = q23;
+    let q24 = q[24];
+    tmp3[6] = q24;
+    let q25 = q[25];
+    tmp3[7] = q25;
+    let q26 = q[26];
+    tmp3[8] = q26;
+    square_proved(&mut tmp4, &tmp3);
+
+    // U1 = P.c0*ZZ2
+    let p0 = p[0];
+    tmp5[0] = p0;
+    let p1 = p[1];
+    tmp5[1] = p1;
+    let p2 = p[2];
+    tmp5[2] = p2;
+    let p3 = p[3];
+    tmp5[3] = p3;
+    let p4 = p[4];
+    tmp5[4] = p4;
+    let p5 = p[5];
+    tmp5[5] = p5;
+    let p6 = p[6];
+    tmp5[6] = p6;
+    let p7 = p[7];
+    tmp5[7] = p7;
+    let p8 = p[8];
+    tmp5[8] = p8;
+    mul_proved(&mut tmp6, &tmp5, &tmp4);
+
+    // part2 = P.c1*Q.c2
+    let p9 = p[9];
+    tmp5[0] = p9;
+    let p10 = p[10];
+    tmp5[1] = p10;
+    let p11 = p[11];
+    tmp5[2] = p11;
+    let p12 = p[12];
+    tmp5[3] = p12;
+    let p13 = p[13];
+    tmp5[4] = p13;
+    let p14 = p[14];
+    tmp5[5] = p14;
+    let p15 = p[15];
+    tmp5[6] = p15;
+    let p16 = p[16];
+    tmp5[7] = p16;
+    let p17 = p[17];
+    tmp5[8] = p17;
+    mul_proved(&mut tmp7, &tmp5, &tmp3);
+
+    // S1 = ZZ2*part2
+    mul_proved(&mut tmp5, &tmp4, &tmp7);
+
+    // H = Q.c0*ZZ1 - U1
+    let q0 = q[0];
+    tmp7[0] = q0;
+    let q1 = q[1];
+    tmp7[1] = q1;
+    let q2 = q[2];
+    tmp7[2] = q2;
+    let q3 = q[3];
+    tmp7[3] = q3;
+    let q4 = q[4];
+    tmp7[4] = q4;
+    let q5 = q[5];
+    tmp7[5] = q5;
+    let q6 = q[6];
+    tmp7[6] = q6;
+    let q7 = q[7];
+    tmp7[7] = q7;
+    let q8 = q[8];
+    tmp7[8] = q8;
+    mul_proved(&mut tmp4, &tmp7, &tmp1);
+    sub_proved(&mut tmp8, &tmp4, &tmp6);
+
+    // part3 = P.c2*Y
+    mul_proved(&mut tmp7, &tmp0, &tmp2);
+
+    // R = ZZ1*part3 - S1
+    mul_proved(&mut tmp2, &tmp1, &tmp7);
+    sub_proved(&mut tmp4, &tmp2, &tmp5);
+
+    // HH = H^2
+    square_proved(&mut tmp7, &tmp8);
+
+    // HHH = H*HH
+    mul_proved(&mut tmp1, &tmp8, &tmp7);
+
+    // V = U1*HH
+    mul_proved(&mut tmp2, &tmp6, &tmp7);
+
+    // X3 = R^2 - HHH - 2*V
+    square_proved(&mut tmp7, &tmp4);
+    sub_proved(&mut tmp6, &tmp7, &tmp1);
+    add_proved(&mut tmp7, &tmp2, &tmp2);
+    sub_proved(&mut tmp9, &tmp6, &tmp7);
+
+    // part4 = V - X3
+    sub_proved(&mut tmp7, &tmp2, &tmp9);
+
+    // Y3 = R*part4 - S1*HHH
+    mul_proved(&mut tmp2, &tmp4, &tmp7);
+    mul_proved(&mut tmp6, &tmp5, &tmp1);
+    sub_proved(&mut tmp10, &tmp2, &tmp6);
+
+    // part5 = P.c2*Q.c2
+    mul_proved(&mut tmp7, &tmp0, &tmp3);
+
+    // Z3 = H*part5
+    mul_proved(&mut tmp3, &tmp8, &tmp7);
+
+    // Store the results last, since an output may be an input
+    let tmp90 = tmp9[0];
+    r[0] = tmp90;
+    let tmp91 = tmp9[1];
+    r[1] = tmp91;
+    let tmp92 = tmp9[2];
+    r[2] = tmp92;
+    let tmp93 = tmp9[3];
+    r[3] = tmp93;
+    let tmp94 = tmp9[4];
+    r[4] = tmp94;
+    let tmp95 = tmp9[5];
+    r[5] = tmp95;
+    let tmp96 = tmp9[6];
+    r[6] = tmp96;
+    let tmp97 = tmp9[7];
+    r[7] = tmp97;
+    let tmp98 = tmp9[8];
+    r[8] = tmp98;
+    let tmp100 = tmp10[0];
+    r[9] = tmp100;
+    let tmp101 = tmp10[1];
+    r[10] = tmp101;
+    let tmp102 = tmp10[2];
+    r[11] = tmp102;
+    let tmp103 = tmp10[3];
+    r[12] = tmp103;
+    let tmp104 = tmp10[4];
+    r[13] = tmp104;
+    let tmp105 = tmp10[5];
+    r[14] = tmp105;
+    let tmp106 = tmp10[6];
+    r[15] = tmp106;
+    let tmp107 = tmp10[7];
+    r[16] = tmp107;
+    let tmp108 = tmp10[8];
+    r[17] = tmp108;
+    let tmp30 = tmp3[0];
+    r[18] = tmp30;
+    let tmp31 = tmp3[1];
+    r[19] = tmp31;
+    let tmp32 = tmp3[2];
+    r[20] = tmp32;
+    let tmp33 = tmp3[3];
+    r[21] = tmp33;
+    let tmp34 = tmp3[4];
+    r[22] = tmp34;
+    let tmp35 = tmp3[5];
+    r[23] = tmp35;
+    let tmp36 = tmp3[6];
+    r[24] = tmp36;
+    let tmp37 = tmp3[7];
+    r[25] = tmp37;
+    let tmp38 = tmp3[8];
+    r[26] = tmp38;
+}
+
+/// Label: source. These are the proved steps.
+pub const fn point_add_affine_proved(
+    r: &mut [u64; 27],
+    p: &[u64; 27],
+    q: &[u64; 18],
+    negate: bool,
+) {
+    let mut tmp0 = [1_u64; 9];
+    let mut tmp1 = [1_u64; 9];
+    let mut tmp2 = [1_u64; 9];
+    let mut tmp3 = [1_u64; 9];
+    let mut tmp4 = [1_u64; 9];
+    let mut tmp5 = [1_u64; 9];
+    let mut tmp6 = [1_u64; 9];
+    let mut tmp7 = [1_u64; 9];
+    let mut tmp8 = [1_u64; 9];
+    let mut tmp9 = [1_u64; 9];
+
+    // part1 = -Q.c1
+    let q9 = q[9];
+    tmp0[0] = q9;
+    let q10 = q[10];
+    tmp0[1] = q10;
+    let q11 = q[11];
+    tmp0[2] = q11;
+    let q12 = q[12];
+    tmp0[3] = q12;
+    let q13 = q[13];
+    tmp0[4] = q13;
+    let q14 = q[14];
+    tmp0[5] = q14;
+    let q15 = q[15];
+    tmp0[6] = q15;
+    let q16 = q[16];
+    tmp0[7] = q16;
+    let q17 = q[17];
+    tmp0[8] = q17;
+    neg_proved(&mut tmp1, &tmp0);
+
+    // y = negate ? part1 : Q.c1
+    let chosen = negate as u64;
+    let tmp10 = tmp1[0];
+    let tmp00 = tmp0[0];
+    let chosen_mask = mask_of(chosen);
+    let picked_1 = choose(chosen_mask, tmp10, tmp00);
+    tmp2[0] = picked_1;
+    let tmp11 = tmp1[1];
+    let tmp01 = tmp0[1];
+    let picked_2 = choose(chosen_mask, tmp11, tmp01);
+    tmp2[1] = picked_2;
+    let tmp12 = tmp1[2];
+    let tmp02 = tmp0[2];
+    let picked_3 = choose(chosen_mask, tmp12, tmp02);
+    tmp2[2] = picked_3;
+    let tmp13 = tmp1[3];
+    let tmp03 = tmp0[3];
+    let picked_4 = choose(chosen_mask, tmp13, tmp03);
+    tmp2[3] = picked_4;
+    let tmp14 = tmp1[4];
+    let tmp04 = tmp0[4];
+    let picked_5 = choose(chosen_mask, tmp14, tmp04);
+    tmp2[4] = picked_5;
+    let tmp15 = tmp1[5];
+    let tmp05 = tmp0[5];
+    let picked_6 = choose(chosen_mask, tmp15, tmp05);
+    tmp2[5] = picked_6;
+    let tmp16 = tmp1[6];
+    let tmp06 = tmp0[6];
+    let picked_7 = choose(chosen_mask, tmp16, tmp06);
+    tmp2[6] = picked_7;
+    let tmp17 = tmp1[7];
+    let tmp07 = tmp0[7];
+    let picked_8 = choose(chosen_mask, tmp17, tmp07);
+    tmp2[7] = picked_8;
+    let tmp18 = tmp1[8];
+    let tmp08 = tmp0[8];
+    let picked_9 = choose(chosen_mask, tmp18, tmp08);
+    tmp2[8] = picked_9;
+
+    // ZZ1 = P.c2^2
+    let p18 = p[18];
+    tmp0[0] = p18;
+    let p19 = p[19];
+    tmp0[1] = p19;
+    let p20 = p[20];
+    tmp0[2] = p20;
+    let p21 = p[21];
+    tmp0[3] = p21;
+    let p22 = p[22];
+    tmp0[4] = p22;
+    let p23 = p[23];
+    tmp0[5] = p23;
+    let p24 = p[24];
+    tmp0[6] = p24;
+    let p25 = p[25];
+    tmp0[7] = p25;
+    let p26 = p[26];
+    tmp0[8] = p26;
+    square_proved(&mut tmp1, &tmp0);
+
+    // H = Q.c0*ZZ1 - P.c0
+    let p0 = p[0];
+    tmp3[0] = p0;
+    let p1 = p[1];
+    tmp3[1] = p1;
+    let p2 = p[2];
+    tmp3[2] = p2;
+    let p3 = p[3];
+    tmp3[3] = p3;
+    let p4 = p[4];
+    tmp3[4] = p4;
+    let p5 = p[5];
+    tmp3[5] = p5;
+    let p6 = p[6];
+    tmp3[6] = p6;
+    let p7 = p[7];
+    tmp3[7] = p7;
+    let p8 = p[8];
+    tmp3[8] = p8;
+    let q0 = q[0];
+    tmp4[0] = q0;
+    let q1 = q[1];
+    tmp4[1] = q1;
+    let q2 = q[2];
+    tmp4[2] = q2;
+    let q3 = q[3];
+    tmp4[3] = q3;
+    let q4 = q[4];
+    tmp4[4] = q4;
+    let q5 = q[5];
+    tmp4[5] = q5;
+    let q6 = q[6];
+    tmp4[6] = q6;
+    let q7 = q[7];
+    tmp4[7] = q7;
+    let q8 = q[8];
+    tmp4[8] = q8;
+    mul_proved(&mut tmp5, &tmp4, &tmp1);
+    sub_proved(&mut tmp6, &tmp5, &tmp3);
+
+    // part2 = P.c2*y
+    mul_proved(&mut tmp4, &tmp0, &tmp2);
+
+    // R = ZZ1*part2 - P.c1
+    let p9 = p[9];
+    tmp2[0] = p9;
+    let p10 = p[10];
+    tmp2[1] = p10;
+    let p11 = p[11];
+    tmp2[2] = p11;
+    let p12 = p[12];
+    tmp2[3] = p12;
+    let p13 = p[13];
+    tmp2[4] = p13;
+    let p14 = p[14];
+    tmp2[5] = p14;
+    let p15 = p[15];
+    tmp2[6] = p15;
+    let p16 = p[16];
+    tmp2[7] = p16;
+    let p17 = p[17];
+    tmp2[8] = p17;
+    mul_proved(&mut tmp5, &tmp1, &tmp4);
+    sub_proved(&mut tmp7, &tmp5, &tmp2);
+
+    // HH = H^2
+    square_proved(&mut tmp4, &tmp6);
+
+    // HHH = H*HH
+    mul_proved(&mut tmp1, &tmp6, &tmp4);
+
+    // V = P.c0*HH
+    mul_proved(&mut tmp5, &tmp3, &tmp4);
+
+    // X3 = R^2 - HHH - 2*V
+    square_proved(&mut tmp4, &tmp7);
+    sub_proved(&mut tmp3, &tmp4, &tmp1);
+    add_proved(&mut tmp4, &tmp5, &tmp5);
+    sub_proved(&mut tmp8, &tmp3, &tmp4);
+
+    // part3 = V - X3
+    sub_proved(&mut tmp4, &tmp5, &tmp8);
+
+    // Y3 = R*part3 - P.c1*HHH
+    mul_proved(&mut tmp5, &tmp7, &tmp4);
+    mul_proved(&mut tmp3, &tmp2, &tmp1);
+    sub_proved(&mut tmp9, &tmp5, &tmp3);
+
+    // Z3 = P.c2*H
+    mul_proved(&mut tmp4, &tmp0, &tmp6);
+
+    // Store the results last, since an output may be an input
+    let tmp80 = tmp8[0];
+    r[0] = tmp80;
+    let tmp81 = tmp8[1];
+    r[1] = tmp81;
+    let tmp82 = tmp8[2];
+    r[2] = tmp82;
+    let tmp83 = tmp8[3];
+    r[3] = tmp83;
+    let tmp84 = tmp8[4];
+    r[4] = tmp84;
+    let tmp85 = tmp8[5];
+    r[5] = tmp85;
+    let tmp86 = tmp8[6];
+    r[6] = tmp86;
+    let tmp87 = tmp8[7];
+    r[7] = tmp87;
+    let tmp88 = tmp8[8];
+    r[8] = tmp88;
+    let tmp90 = tmp9[0];
+    r[9] = tmp90;
+    let tmp91 = tmp9[1];
+    r[10] = tmp91;
+    let tmp92 = tmp9[2];
+    r[11] = tmp92;
+    let tmp93 = tmp9[3];
+    r[12] = tmp93;
+    let tmp94 = tmp9[4];
+    r[13] = tmp94;
+    let tmp95 = tmp9[5];
+    r[14] = tmp95;
+    let tmp96 = tmp9[6];
+    r[15] = tmp96;
+    let tmp97 = tmp9[7];
+    r[16] = tmp97;
+    let tmp98 = tmp9[8];
+    r[17] = tmp98;
+    let tmp40_3 = tmp4[0];
+    r[18] = tmp40_3;
+    let tmp41_3 = tmp4[1];
+    r[19] = tmp41_3;
+    let tmp42_3 = tmp4[2];
+    r[20] = tmp42_3;
+    let tmp43_3 = tmp4[3];
+    r[21] = tmp43_3;
+    let tmp44_3 = tmp4[4];
+    r[22] = tmp44_3;
+    let tmp45_3 = tmp4[5];
+    r[23] = tmp45_3;
+    let tmp46_3 = tmp4[6];
+    r[24] = tmp46_3;
+    let tmp47_3 = tmp4[7];
+    r[25] = tmp47_3;
+    let tmp48_3 = tmp4[8];
+    r[26] = tmp48_3;
+}
+
+/// Label: source. These are the proved steps.
+pub const fn point_add_complete_am3_proved(r: &mut [u64; 27], p: &[u64; 27], q: &[u64; 27]) {
+    let mut tmp0 = [1_u64; 9];
+    let mut tmp1 = [1_u64; 9];
+    let mut tmp2 = [1_u64; 9];
+    let mut tmp3 = [1_u64; 9];
+    let mut tmp4 = [1_u64; 9];
+    let mut tmp5 = [1_u64; 9];
+    let mut tmp6 = [1_u64; 9];
+    let mut tmp7 = [1_u64; 9];
+    let mut tmp8 = [1_u64; 9];
+    let mut tmp9 = [1_u64; 9];
+    let mut tmp10 = [1_u64; 9];
+    let mut tmp11 = [1_u64; 9];
+    let mut tmp12 = [1_u64; 9];
+
+    // XX = P.c0*Q.c0
+    let p0 = p[0];
+    tmp0[0] = p0;
+    let p1 = p[1];
+    tmp0[1] = p1;
+    let p2 = p[2];
+    tmp0[2] = p2;
+    let p3 = p[3];
+    tmp0[3] = p3;
+    let p4 = p[4];
+    tmp0[4] = p4;
+    let p5 = p[5];
+    tmp0[5] = p5;
+    let p6 = p[6];
+    tmp0[6] = p6;
+    let p7 = p[7];
+    tmp0[7] = p7;
+    let p8 = p[8];
+    tmp0[8] = p8;
+    let q0 = q[0];
+    tmp1[0] = q0;
+    let q1 = q[1];
+    tmp1[1] = q1;
+    let q2 = q[2];
+    tmp1[2] = q2;
+    let q3 = q[3];
+    tmp1[3] = q3;
+    let q4 = q[4];
+    tmp1[4] = q4;
+    let q5 = q[5];
+    tmp1[5] = q5;
+    let q6 = q[6];
+    tmp1[6] = q6;
+    let q7 = q[7];
+    tmp1[7] = q7;
+    let q8 = q[8];
+    tmp1[8] = q8;
+    mul_proved(&mut tmp2, &tmp0, &tmp1);
+
+    // YY = P.c1*Q.c1
+    let p9 = p[9];
+    tmp3[0] = p9;
+    let p10 = p[10];
+    tmp3[1] = p10;
+    let p11 = p[11];
+    tmp3[2] = p11;
+    let p12 = p[12];
+    tmp3[3] = p12;
+    let p13 = p[13];
+    tmp3[4] = p13;
+    let p14 = p[14];
+    tmp3[5] = p14;
+    let p15 = p[15];
+    tmp3[6] = p15;
+    let p16 = p[16];
+    tmp3[7] = p16;
+    let p17 = p[17];
+    tmp3[8] = p17;
+    let q9 = q[9];
+    tmp4[0] = q9;
+    let q10 = q[10];
+    tmp4[1] = q10;
+    let q11 = q[11];
+    tmp4[2] = q11;
+    let q12 = q[12];
+    tmp4[3] = q12;
+    let q13 = q[13];
+    tmp4[4] = q13;
+    let q14 = q[14];
+    tmp4[5] = q14;
+    let q15 = q[15];
+    tmp4[6] = q15;
+    let q16 = q[16];
+    tmp4[7] = q16;
+    let q17 = q[17];
+    tmp4[8] = q17;
+    mul_proved(&mut tmp5, &tmp3, &tmp4);
+
+    // ZZ = P.c2*Q.c2
+    let p18 = p[18];
+    tmp6[0] = p18;
+    let p19 = p[19];
+    tmp6[1] = p19;
+    let p20 = p[20];
+    tmp6[2] = p20;
+    let p21 = p[21];
+    tmp6[3] = p21;
+    let p22 = p[22];
+    tmp6[4] = p22;
+    let p23 = p[23];
+    tmp6[5] = p23;
+    let p24 = p[24];
+    tmp6[6] = p24;
+    let p25 = p[25];
+    tmp6[7] = p25;
+    let p26 = p[26];
+    tmp6[8] = p26;
+    let q18 = q[18];
+    tmp7[0] = q18;
+    let q19 = q[19];
+    tmp7[1] = q19;
+    let q20 = q[20];
+    tmp7[2] = q20;
+    let q21 = q[21];
+    tmp7[3] = q21;
+    let q22 = q[22];
+    tmp7[4] = q22;
+    let q23 = q[23];
+    tmp7[5] = q23;
+    let q24 = q[24];
+    tmp7[6] = q24;
+    let q25 = q[25];
+    tmp7[7] = q25;
+    let q26 = q[26];
+    tmp7[8] = q26;
+    mul_proved(&mut tmp8, &tmp6, &tmp7);
+
+    // part1 = P.c0 + P.c1
+    add_proved(&mut tmp9, &tmp0, &tmp3);
+
+    // part2 = Q.c0 + Q.c1
+    add_proved(&mut tmp10, &tmp1, &tmp4);
+
+    // XY = part1*part2 - XX - YY
+    mul_proved(&mut tmp11, &tmp9, &tmp10);
+    sub_proved(&mut tmp12, &tmp11, &tmp2);
+    sub_proved(&mut tmp11, &tmp12, &tmp5);
+
+    // part3 = P.c0 + P.c2
+    add_proved(&mut tmp10, &tmp0, &tmp6);
+
+    // part4 = Q.c0 + Q.c2
+    add_proved(&mut tmp0, &tmp1, &tmp7);
+
+    // XZ = part3*part4 - XX - ZZ
+    mul_proved(&mut tmp1, &tmp10, &tmp0);
+    sub_proved(&mut tmp9, &tmp1, &tmp2);
+    sub_proved(&mut tmp1, &tmp9, &tmp8);
+
+    // part5 = P.c1 + P.c2
+    add_proved(&mut tmp0, &tmp3, &tmp6);
+
+    // part6 = Q.c1 + Q.c2
+    add_proved(&mut tmp6, &tmp4, &tmp7);
+
+    // YZ = part5*part6 - YY - ZZ
+    mul_proved(&mut tmp7, &tmp0, &tmp6);
+    sub_proved(&mut tmp4, &tmp7, &tmp5);
+    sub_proved(&mut tmp7, &tmp4, &tmp8);
+
+    // W = 3*XX - 3*ZZ
+    add_proved(&mut tmp6, &tmp2, &tmp2);
+    add_proved(&mut tmp0, &tmp6, &tmp2);
+    add_proved(&mut tmp6, &tmp8, &tmp8);
+    add_proved(&mut tmp4, &tmp6, &tmp8);
+    sub_proved(&mut tmp6, &tmp0, &tmp4);
+
+    // U = ZZ*0xf4bfbc2c24aa55ce5eb7ce64e2238fc2cbe88f5712cd1941db2a1d9cb4acd31da4024babf5c57bba7142f84237b3153d15a05b9e98b7849ed5cdcf5f7d41f0bd00 - 3*XZ
+    tmp2[0] = 0x803d2fef0b092a95;
+    tmp2[1] = 0x6ae6e7afbea0f85e;
+    tmp2[2] = 0x8ad02dcf4c5bc24f;
+    tmp2[3] = 0x38a17c211bd98a9e;
+    tmp2[4] = 0xd20125d5fae2bddd;
+    tmp2[5] = 0xed950ece5a56698e;
+    tmp2[6] = 0x65f447ab89668ca0;
+    tmp2[7] = 0x2f5be7327111c7e1;
+    tmp2[8] = 231;
+    mul_proved(&mut tmp4, &tmp8, &tmp2);
+    add_proved(&mut tmp0, &tmp1, &tmp1);
+    add_proved(&mut tmp3, &tmp0, &tmp1);
+    sub_proved(&mut tmp0, &tmp4, &tmp3);
+
+    // V = XZ*0xf4bfbc2c24aa55ce5eb7ce64e2238fc2cbe88f5712cd1941db2a1d9cb4acd31da4024babf5c57bba7142f84237b3153d15a05b9e98b7849ed5cdcf5f7d41f0bd00 - 12*ZZ - W
+    mul_proved(&mut tmp3, &tmp1, &tmp2);
+    add_proved(&mut tmp4, &tmp8, &tmp8);
+    add_proved(&mut tmp10, &tmp4, &tmp8);
+    add_proved(&mut tmp4, &tmp10, &tmp10);
+    add_proved(&mut tmp10, &tmp4, &tmp4);
+    sub_proved(&mut tmp4, &tmp3, &tmp10);
+    sub_proved(&mut tmp10, &tmp4, &tmp6);
+
+    // S = YY + U
+    add_proved(&mut tmp2, &tmp5, &tmp0);
+
+    // D = YY - U
+    sub_proved(&mut tmp1, &tmp5, &tmp0);
+
+    // X3 = XY*D - YZ*V
+    mul_proved(&mut tmp0, &tmp11, &tmp1);
+    mul_proved(&mut tmp5, &tmp7, &tmp10);
+    sub_proved(&mut tmp8, &tmp0, &tmp5);
+
+    // Y3 = W*V + S*D
+    mul_proved(&mut tmp5, &tmp6, &tmp10);
+    mul_proved(&mut tmp0, &tmp2, &tmp1);
+    add_proved(&mut tmp4, &tmp5, &tmp0);
+
+    // Z3 = XY*W + YZ*S
+    mul_proved(&mut tmp1, &tmp11, &tmp6);
+    mul_proved(&mut tmp10, &tmp7, &tmp2);
+    add_proved(&mut tmp0, &tmp1, &tmp10);
+
+    // Store the results last, since an output may be an input
+    let tmp80 = tmp8[0];
+    r[0] = tmp80;
+    let tmp81 = tmp8[1];
+    r[1] = tmp81;
+    let tmp82 = tmp8[2];
+    r[2] = tmp82;
+    let tmp83 = tmp8[3];
+    r[3] = tmp83;
+    let tmp84 = tmp8[4];
+    r[4] = tmp84;
+    let tmp85 = tmp8[5];
+    r[5] = tmp85;
+    let tmp86 = tmp8[6];
+    r[6] = tmp86;
+    let tmp87 = tmp8[7];
+    r[7] = tmp87;
+    let tmp88 = tmp8[8];
+    r[8] = tmp88;
+    let tmp40_7 = tmp4[0];
+    r[9] = tmp40_7;
+    let tmp41_7 = tmp4[1];
+    r[10] = tmp41_7;
+    let tmp42_7 = tmp4[2];
+    r[11] = tmp42_7;
+    let tmp43_7 = tmp4[3];
+    r[12] = tmp43_7;
+    let tmp44_7 = tmp4[4];
+    r[13] = tmp44_7;
+    let tmp45_7 = tmp4[5];
+    r[14] = tmp45_7;
+    let tmp46_7 = tmp4[6];
+    r[15] = tmp46_7;
+    let tmp47_7 = tmp4[7];
+    r[16] = tmp47_7;
+    let tmp48_7 = tmp4[8];
+    r[17] = tmp48_7;
+    let tmp00_5 = tmp0[0];
+    r[18] = tmp00_5;
+    let tmp01_5 = tmp0[1];
+    r[19] = tmp01_5;
+    let tmp02_5 = tmp0[2];
+    r[20] = tmp02_5;
+    let tmp03_5 = tmp0[3];
+    r[21] = tmp03_5;
+    let tmp04_5 = tmp0[4];
+    r[22] = tmp04_5;
+    let tmp05_5 = tmp0[5];
+    r[23] = tmp05_5;
+    let tmp06_5 = tmp0[6];
+    r[24] = tmp06_5;
+    let tmp07_5 = tmp0[7];
+    r[25] = tmp07_5;
+    let tmp08_5 = tmp0[8];
+    r[26] = tmp08_5;
+}
+
+/// Label: source. These are the proved steps.
+pub const fn point_add_same_z_proved(
+    r: &mut [u64; 27],
+    s: &mut [u64; 27],
+    p: &[u64; 27],
+    q: &[u64; 27],
+) {
+    let mut tmp0 = [1_u64; 9];
+    let mut tmp1 = [1_u64; 9];
+    let mut tmp2 = [1_u64; 9];
+    let mut tmp3 = [1_u64; 9];
+    let mut tmp4 = [1_u64; 9];
+    let mut tmp5 = [1_u64; 9];
+    let mut tmp6 = [1_u64; 9];
+    let mut tmp7 = [1_u64; 9];
+
+    // H = Q.c0 - P.c0
+    let p0 = p[0];
+    tmp0[0] = p0;
+    let p1 = p[1];
+    tmp0[1] = p1;
+    let p2 = p[2];
+    tmp0[2] = p2;
+    let p3 = p[3];
+    tmp0[3] = p3;
+    let p4 = p[4];
+    tmp0[4] = p4;
+    let p5 = p[5];
+    tmp0[5] = p5;
+    let p6 = p[6];
+    tmp0[6] = p6;
+    let p7 = p[7];
+    tmp0[7] = p7;
+    let p8 = p[8];
+    tmp0[8] = p8;
+    let q0 = q[0];
+    tmp1[0] = q0;
+    let q1 = q[1];
+    tmp1[1] = q1;
+    let q2 = q[2];
+    tmp1[2] = q2;
+    let q3 = q[3];
+    tmp1[3] = q3;
+    let q4 = q[4];
+    tmp1[4] = q4;
+    let q5 = q[5];
+    tmp1[5] = q5;
+    let q6 = q[6];
+    tmp1[6] = q6;
+    let q7 = q[7];
+    tmp1[7] = q7;
+    let q8 = q[8];
+    tmp1[8] = q8;
+    sub_proved(&mut tmp2, &tmp1, &tmp0);
+
+    // R = Q.c1 - P.c1
+    let p9 = p[9];
+    tmp3[0] = p9;
+    let p10 = p[10];
+    tmp3[1] = p10;
+    let p11 = p[11];
+    tmp3[2] = p11;
+    let p12 = p[12];
+    tmp3[3] = p12;
+    let p13 = p[13];
+    tmp3[4] = p13;
+    let p14 = p[14];
+    tmp3[5] = p14;
+    let p15 = p[15];
+    tmp3[6] = p15;
+    let p16 = p[16];
+    tmp3[7] = p16;
+    let p17 = p[17];
+    tmp3[8] = p17;
+    let q9 = q[9];
+    tmp4[0] = q9;
+    let q10 = q[10];
+    tmp4[1] = q10;
+    let q11 = q[11];
+    tmp4[2] = q11;
+    let q12 = q[12];
+    tmp4[3] = q12;
+    let q13 = q[13];
+    tmp4[4] = q13;
+    let q14 = q[14];
+    tmp4[5] = q14;
+    let q15 = q[15];
+    tmp4[6] = q15;
+    let q16 = q[16];
+    tmp4[7] = q16;
+    let q17 = q[17];
+    tmp4[8] = q17;
+    sub_proved(&mut tmp5, &tmp4, &tmp3);
+
+    // HH = H^2
+    square_proved(&mut tmp4, &tmp2);
+
+    // V = P.c0*HH
+    mul_proved(&mut tmp6, &tmp0, &tmp4);
+
+    // W = Q.c0*HH
+    mul_proved(&mut tmp0, &tmp1, &tmp4);
+
+    // part1 = W - V
+    sub_proved(&mut tmp4, &tmp0, &tmp6);
+
+    // T = P.c1*part1
+    mul_proved(&mut tmp1, &tmp3, &tmp4);
+
+    // X3 = R^2 - V - W
+    square_proved(&mut tmp4, &tmp5);
+    sub_proved(&mut tmp3, &tmp4, &tmp6);
+    sub_proved(&mut tmp4, &tmp3, &tmp0);
+
+    // part2 = V - X3
+    sub_proved(&mut tmp0, &tmp6, &tmp4);
+
+    // Y3 = R*part2 - T
+    mul_proved(&mut tmp3, &tmp5, &tmp0);
+    sub_proved(&mut tmp7, &tmp3, &tmp1);
+
+    // Z3 = P.c2*H
+    let p18 = p[18];
+    tmp0[0] = p18;
+    let p19 = p[19];
+    tmp0[1] = p19;
+    let p20 = p[20];
+    tmp0[2] = p20;
+    let p21 = p[21];
+    tmp0[3] = p21;
+    let p22 = p[22];
+    tmp0[4] = p22;
+    let p23 = p[23];
+    tmp0[5] = p23;
+    let p24 = p[24];
+    tmp0[6] = p24;
+    let p25 = p[25];
+    tmp0[7] = p25;
+    let p26 = p[26];
+    tmp0[8] = p26;
+    mul_proved(&mut tmp5, &tmp0, &tmp2);
+
+    // Store the results last, since an output may be an input
+    let tmp40_2 = tmp4[0];
+    r[0] = tmp40_2;
+    let tmp41_2 = tmp4[1];
+    r[1] = tmp41_2;
+    let tmp42_2 = tmp4[2];
+    r[2] = tmp42_2;
+    let tmp43_2 = tmp4[3];
+    r[3] = tmp43_2;
+    let tmp44_2 = tmp4[4];
+    r[4] = tmp44_2;
+    let tmp45_2 = tmp4[5];
+    r[5] = tmp45_2;
+    let tmp46_2 = tmp4[6];
+    r[6] = tmp46_2;
+    let tmp47_2 = tmp4[7];
+    r[7] = tmp47_2;
+    let tmp48_2 = tmp4[8];
+    r[8] = tmp48_2;
+    let tmp70 = tmp7[0];
+    r[9] = tmp70;
+    let tmp71 = tmp7[1];
+    r[10] = tmp71;
+    let tmp72 = tmp7[2];
+    r[11] = tmp72;
+    let tmp73 = tmp7[3];
+    r[12] = tmp73;
+    let tmp74 = tmp7[4];
+    r[13] = tmp74;
+    let tmp75 = tmp7[5];
+    r[14] = tmp75;
+    let tmp76 = tmp7[6];
+    r[15] = tmp76;
+    let tmp77 = tmp7[7];
+    r[16] = tmp77;
+    let tmp78 = tmp7[8];
+    r[17] = tmp78;
+    let tmp50_1 = tmp5[0];
+    r[18] = tmp50_1;
+    let tmp51_1 = tmp5[1];
+    r[19] = tmp51_1;
+    let tmp52_1 = tmp5[2];
+    r[20] = tmp52_1;
+    let tmp53_1 = tmp5[3];
+    r[21] = tmp53_1;
+    let tmp54_1 = tmp5[4];
+    r[22] = tmp54_1;
+    let tmp55_1 = tmp5[5];
+    r[23] = tmp55_1;
+    let tmp56_1 = tmp5[6];
+    r[24] = tmp56_1;
+    let tmp57_1 = tmp5[7];
+    r[25] = tmp57_1;
+    let tmp58_1 = tmp5[8];
+    r[26] = tmp58_1;
+    let tmp60 = tmp6[0];
+    s[0] = tmp60;
+    let tmp61 = tmp6[1];
+    s[1] = tmp61;
+    let tmp62 = tmp6[2];
+    s[2] = tmp62;
+    let tmp63 = tmp6[3];
+    s[3] = tmp63;
+    let tmp64 = tmp6[4];
+    s[4] = tmp64;
+    let tmp65 = tmp6[5];
+    s[5] = tmp65;
+    let tmp66 = tmp6[6];
+    s[6] = tmp66;
+    let tmp67 = tmp6[7];
+    s[7] = tmp67;
+    let tmp68 = tmp6[8];
+    s[8] = tmp68;
+    let tmp10 = tmp1[0];
+    s[9] = tmp10;
+    let tmp11 = tmp1[1];
+    s[10] = tmp11;
+    let tmp12 = tmp1[2];
+    s[11] = tmp12;
+    let tmp13 = tmp1[3];
+    s[12] = tmp13;
+    let tmp14 = tmp1[4];
+    s[13] = tmp14;
+    let tmp15 = tmp1[5];
+    s[14] = tmp15;
+    let tmp16 = tmp1[6];
+    s[15] = tmp16;
+    let tmp17 = tmp1[7];
+    s[16] = tmp17;
+    let tmp18 = tmp1[8];
+    s[17] = tmp18;
+    let tmp50_2 = tmp5[0];
+    s[18] = tmp50_2;
+    let tmp51_2 = tmp5[1];
+    s[19] = tmp51_2;
+    let tmp52_2 = tmp5[2];
+    s[20] = tmp52_2;
+    let tmp53_2 = tmp5[3];
+    s[21] = tmp53_2;
+    let tmp54_2 = tmp5[4];
+    s[22] = tmp54_2;
+    let tmp55_2 = tmp5[5];
+    s[23] = tmp55_2;
+    let tmp56_2 = tmp5[6];
+    s[24] = tmp56_2;
+    let tmp57_2 = tmp5[7];
+    s[25] = tmp57_2;
+    let tmp58_2 = tmp5[8];
+    s[26] = tmp58_2;
+}
+
+/// Label: source. These are the proved steps.
+pub const fn point_correction_proved(r: &mut [u64; 27], p: &[u64; 18], odd: bool) {
+    let mut tmp0 = [1_u64; 9];
+    let mut tmp1 = [1_u64; 9];
+    let mut tmp2 = [1_u64; 9];
+    let mut tmp3 = [1_u64; 9];
+    let mut tmp4 = [1_u64; 9];
+
+    // X = odd ? 0 : P.c0
+    tmp0[0] = 0;
+    tmp0[1] = 0;
+    tmp0[2] = 0;
+    tmp0[3] = 0;
+    tmp0[4] = 0;
+    tmp0[5] = 0;
+    tmp0[6] = 0;
+    tmp0[7] = 0;
+    tmp0[8] = 0;
+    let p0 = p[0];
+    tmp1[0] = p0;
+    let p1 = p[1];
+    tmp1[1] = p1;
+    let p2 = p[2];
+    tmp1[2] = p2;
+    let p3 = p[3];
+    tmp1[3] = p3;
+    let p4 = p[4];
+    tmp1[4] = p4;
+    let p5 = p[5];
+    tmp1[5] = p5;
+    let p6 = p[6];
+    tmp1[6] = p6;
+    let p7 = p[7];
+    tmp1[7] = p7;
+    let p8 = p[8];
+    tmp1[8] = p8;
+    let chosen_1 = odd as u64;
+    let tmp00_1 = tmp0[0];
+    let tmp10_1 = tmp1[0];
+    let chosen_1_mask = mask_of(chosen_1);
+    let picked_1 = choose(chosen_1_mask, tmp00_1, tmp10_1);
+    tmp2[0] = picked_1;
+    let tmp01_1 = tmp0[1];
+    let tmp11_1 = tmp1[1];
+    let picked_2 = choose(chosen_1_mask, tmp01_1, tmp11_1);
+    tmp2[1] = picked_2;
+    let tmp02_1 = tmp0[2];
+    let tmp12_1 = tmp1[2];
+    let picked_3 = choose(chosen_1_mask, tmp02_1, tmp12_1);
+    tmp2[2] = picked_3;
+    let tmp03_1 = tmp0[3];
+    let tmp13_1 = tmp1[3];
+    let picked_4 = choose(chosen_1_mask, tmp03_1, tmp13_1);
+    tmp2[3] = picked_4;
+    let tmp04_1 = tmp0[4];
+    let tmp14_1 = tmp1[4];
+    let picked_5 = choose(chosen_1_mask, tmp04_1, tmp14_1);
+    tmp2[4] = picked_5;
+    let tmp05_1 = tmp0[5];
+    let tmp15_1 = tmp1[5];
+    let picked_6 = choose(chosen_1_mask, tmp05_1, tmp15_1);
+    tmp2[5] = picked_6;
+    let tmp06_1 = tmp0[6];
+    let tmp16_1 = tmp1[6];
+    let picked_7 = choose(chosen_1_mask, tmp06_1, tmp16_1);
+    tmp2[6] = picked_7;
+    let tmp07_1 = tmp0[7];
+    let tmp17_1 = tmp1[7];
+    let picked_8 = choose(chosen_1_mask, tmp07_1, tmp17_1);
+    tmp2[7] = picked_8;
+    let tmp08_1 = tmp0[8];
+    let tmp18_1 = tmp1[8];
+    let picked_9 = choose(chosen_1_mask, tmp08_1, tmp18_1);
+    tmp2[8] = picked_9;
+
+    // part1 = -P.c1
+    let p9 = p[9];
+    tmp1[0] = p9;
+    let p10 = p[10];
+    tmp1[1] = p10;
+    let p11 = p[11];
+    tmp1[2] = p11;
+    let p12 = p[12];
+    tmp1[3] = p12;
+    let p13 = p[13];
+    tmp1[4] = p13;
+    let p14 = p[14];
+    tmp1[5] = p14;
+    let p15 = p[15];
+    tmp1[6] = p15;
+    let p16 = p[16];
+    tmp1[7] = p16;
+    let p17 = p[17];
+    tmp1[8] = p17;
+    neg_proved(&mut tmp3, &tmp1);
+
+    // Y = odd ? 1 : part1
+    tmp1[0] = 0x80000000000000;
+    tmp1[1] = 0;
+    tmp1[2] = 0;
+    tmp1[3] = 0;
+    tmp1[4] = 0;
+    tmp1[5] = 0;
+    tmp1[6] = 0;
+    tmp1[7] = 0;
+    tmp1[8] = 0;
+    let chosen_2 = odd as u64;
+    let tmp10_2 = tmp1[0];
+    let tmp30_1 = tmp3[0];
+    let chosen_2_mask = mask_of(chosen_2);
+    let picked_10 = choose(chosen_2_mask, tmp10_2, tmp30_1);
+    tmp4[0] = picked_10;
+    let tmp11_2 = tmp1[1];
+    let tmp31_1 = tmp3[1];
+    let picked_11 = choose(chosen_2_mask, tmp11_2, tmp31_1);
+    tmp4[1] = picked_11;
+    let tmp12_2 = tmp1[2];
+    let tmp32_1 = tmp3[2];
+    let picked_12 = choose(chosen_2_mask, tmp12_2, tmp32_1);
+    tmp4[2] = picked_12;
+    let tmp13_2 = tmp1[3];
+    let tmp33_1 = tmp3[3];
+    let picked_13 = choose(chosen_2_mask, tmp13_2, tmp33_1);
+    tmp4[3] = picked_13;
+    let tmp14_2 = tmp1[4];
+    let tmp34_1 = tmp3[4];
+    let picked_14 = choose(chosen_2_mask, tmp14_2, tmp34_1);
+    tmp4[4] = picked_14;
+    let tmp15_2 = tmp1[5];
+    let tmp35_1 = tmp3[5];
+    let picked_15 = choose(chosen_2_mask, tmp15_2, tmp35_1);
+    tmp4[5] = picked_15;
+    let tmp16_2 = tmp1[6];
+    let tmp36_1 = tmp3[6];
+    let picked_16 = choose(chosen_2_mask, tmp16_2, tmp36_1);
+    tmp4[6] = picked_16;
+    let tmp17_2 = tmp1[7];
+    let tmp37_1 = tmp3[7];
+    let picked_17 = choose(chosen_2_mask, tmp17_2, tmp37_1);
+    tmp4[7] = picked_17;
+    let tmp18_2 = tmp1[8];
+    let tmp38_1 = tmp3[8];
+    let picked_18 = choose(chosen_2_mask, tmp18_2, tmp38_1);
+    tmp4[8] = picked_18;
+
+    // Z = odd ? 0 : 1
+    let chosen_3 = odd as u64;
+    let tmp00_2 = tmp0[0];
+    let tmp10_3 = tmp1[0];
+    let chosen_3_mask = mask_of(chosen_3);
+    let picked_19 = choose(chosen_3_mask, tmp00_2, tmp10_3);
+    tmp3[0] = picked_19;
+    let tmp01_2 = tmp0[1];
+    let tmp11_3 = tmp1[1];
+    let picked_20 = choose(chosen_3_mask, tmp01_2, tmp11_3);
+    tmp3[1] = picked_20;
+    let tmp02_2 = tmp0[2];
+    let tmp12_3 = tmp1[2];
+    let picked_21 = choose(chosen_3_mask, tmp02_2, tmp12_3);
+    tmp3[2] = picked_21;
+    let tmp03_2 = tmp0[3];
+    let tmp13_3 = tmp1[3];
+    let picked_22 = choose(chosen_3_mask, tmp03_2, tmp13_3);
+    tmp3[3] = picked_22;
+    let tmp04_2 = tmp0[4];
+    let tmp14_3 = tmp1[4];
+    let picked_23 = choose(chosen_3_mask, tmp04_2, tmp14_3);
+    tmp3[4] = picked_23;
+    let tmp05_2 = tmp0[5];
+    let tmp15_3 = tmp1[5];
+    let picked_24 = choose(chosen_3_mask, tmp05_2, tmp15_3);
+    tmp3[5] = picked_24;
+    let tmp06_2 = tmp0[6];
+    let tmp16_3 = tmp1[6];
+    let picked_25 = choose(chosen_3_mask, tmp06_2, tmp16_3);
+    tmp3[6] = picked_25;
+    let tmp07_2 = tmp0[7];
+    let tmp17_3 = tmp1[7];
+    let picked_26 = choose(chosen_3_mask, tmp07_2, tmp17_3);
+    tmp3[7] = picked_26;
+    let tmp08_2 = tmp0[8];
+    let tmp18_3 = tmp1[8];
+    let picked_27 = choose(chosen_3_mask, tmp08_2, tmp18_3);
+    tmp3[8] = picked_27;
+
+    // Store the results last, since an output may be an input
+    let tmp20 = tmp2[0];
+    r[0] = tmp20;
+    let tmp21 = tmp2[1];
+    r[1] = tmp21;
+    let tmp22 = tmp2[2];
+    r[2] = tmp22;
+    let tmp23 = tmp2[3];
+    r[3] = tmp23;
+    let tmp24 = tmp2[4];
+    r[4] = tmp24;
+    let tmp25 = tmp2[5];
+    r[5] = tmp25;
+    let tmp26 = tmp2[6];
+    r[6] = tmp26;
+    let tmp27 = tmp2[7];
+    r[7] = tmp27;
+    let tmp28 = tmp2[8];
+    r[8] = tmp28;
+    let tmp40 = tmp4[0];
+    r[9] = tmp40;
+    let tmp41 = tmp4[1];
+    r[10] = tmp41;
+    let tmp42 = tmp4[2];
+    r[11] = tmp42;
+    let tmp43 = tmp4[3];
+    r[12] = tmp43;
+    let tmp44 = tmp4[4];
+    r[13] = tmp44;
+    let tmp45 = tmp4[5];
+    r[14] = tmp45;
+    let tmp46 = tmp4[6];
+    r[15] = tmp46;
+    let tmp47 = tmp4[7];
+    r[16] = tmp47;
+    let tmp48 = tmp4[8];
+    r[17] = tmp48;
+    let tmp30_2 = tmp3[0];
+    r[18] = tmp30_2;
+    let tmp31_2 = tmp3[1];
+    r[19] = tmp31_2;
+    let tmp32_2 = tmp3[2];
+    r[20] = tmp32_2;
+    let tmp33_2 = tmp3[3];
+    r[21] = tmp33_2;
+    let tmp34_2 = tmp3[4];
+    r[22] = tmp34_2;
+    let tmp35_2 = tmp3[5];
+    r[23] = tmp35_2;
+    let tmp36_2 = tmp3[6];
+    r[24] = tmp36_2;
+    let tmp37_2 = tmp3[7];
+    r[25] = tmp37_2;
+    let tmp38_2 = tmp3[8];
+    r[26] = tmp38_2;
+}
+
+/// Label: source. These are the proved steps.
+pub const fn point_double_am3_proved(r: &mut [u64; 27], p: &[u64; 27]) {
+    let mut tmp0 = [1_u64; 9];
+    let mut tmp1 = [1_u64; 9];
+    let mut tmp2 = [1_u64; 9];
+    let mut tmp3 = [1_u64; 9];
+    let mut tmp4 = [1_u64; 9];
+    let mut tmp5 = [1_u64; 9];
+    let mut tmp6 = [1_u64; 9];
+    let mut tmp7 = [1_u64; 9];
+    let mut tmp8 = [1_u64; 9];
+
+    // ZZ = P.c2^2
+    let p18 = p[18];
+    tmp0[0] = p18;
+    let p19 = p[19];
+    tmp0[1] = p19;
+    let p20 = p[20];
+    tmp0[2] = p20;
+    let p21 = p[21];
+    tmp0[3] = p21;
+    let p22 = p[22];
+    tmp0[4] = p22;
+    let p23 = p[23];
+    tmp0[5] = p23;
+    let p24 = p[24];
+    tmp0[6] = p24;
+    let p25 = p[25];
+    tmp0[7] = p25;
+    let p26 = p[26];
+    tmp0[8] = p26;
+    square_proved(&mut tmp1, &tmp0);
+
+    // U = 2*P.c1^2
+    let p9 = p[9];
+    tmp2[0] = p9;
+    let p10 = p[10];
+    tmp2[1] = p10;
+    let p11 = p[11];
+    tmp2[2] = p11;
+    let p12 = p[12];
+    tmp2[3] = p12;
+    let p13 = p[13];
+    tmp2[4] = p13;
+    let p14 = p[14];
+    tmp2[5] = p14;
+    let p15 = p[15];
+    tmp2[6] = p15;
+    let p16 = p[16];
+    tmp2[7] = p16;
+    let p17 = p[17];
+    tmp2[8] = p17;
+    square_proved(&mut tmp3, &tmp2);
+    add_proved(&mut tmp4, &tmp3, &tmp3);
+
+    // part1 = P.c0 - ZZ
+    let p0 = p[0];
+    tmp3[0] = p0;
+    let p1 = p[1];
+    tmp3[1] = p1;
+    let p2 = p[2];
+    tmp3[2] = p2;
+    let p3 = p[3];
+    tmp3[3] = p3;
+    let p4 = p[4];
+    tmp3[4] = p4;
+    let p5 = p[5];
+    tmp3[5] = p5;
+    let p6 = p[6];
+    tmp3[6] = p6;
+    let p7 = p[7];
+    tmp3[7] = p7;
+    let p8 = p[8];
+    tmp3[8] = p8;
+    sub_proved(&mut tmp5, &tmp3, &tmp1);
+
+    // part2 = P.c0 + ZZ
+    add_proved(&mut tmp6, &tmp3, &tmp1);
+
+    // M = 3*part1*part2
+    mul_proved(&mut tmp1, &tmp5, &tmp6);
+    add_proved(&mut tmp7, &tmp1, &tmp1);
+    add_proved(&mut tmp8, &tmp7, &tmp1);
+
+    // S = 2*P.c0*U
+    mul_proved(&mut tmp6, &tmp3, &tmp4);
+    add_proved(&mut tmp5, &tmp6, &tmp6);
+
+    // X3 = M^2 - 2*S
+    square_proved(&mut tmp3, &tmp8);
+    add_proved(&mut tmp6, &tmp5, &tmp5);
+    sub_proved(&mut tmp1, &tmp3, &tmp6);
+
+    // part3 = S - X3
+    sub_proved(&mut tmp6, &tmp5, &tmp1);
+
+    // Y3 = M*part3 - 2*U^2
+    mul_proved(&mut tmp5, &tmp8, &tmp6);
+    square_proved(&mut tmp3, &tmp4);
+    add_proved(&mut tmp7, &tmp3, &tmp3);
+    sub_proved(&mut tmp3, &tmp5, &tmp7);
+
+    // Z3 = 2*P.c1*P.c2
+    mul_proved(&mut tmp6, &tmp2, &tmp0);
+    add_proved(&mut tmp8, &tmp6, &tmp6);
+
+    // Store the results last, since an output may be an input
+    let tmp10_2 = tmp1[0];
+    r[0] = tmp10_2;
+    let tmp11_2 = tmp1[1];
+    r[1] = tmp11_2;
+    let tmp12_2 = tmp1[2];
+    r[2] = tmp12_2;
+    let tmp13_2 = tmp1[3];
+    r[3] = tmp13_2;
+    let tmp14_2 = tmp1[4];
+    r[4] = tmp14_2;
+    let tmp15_2 = tmp1[5];
+    r[5] = tmp15_2;
+    let tmp16_2 = tmp1[6];
+    r[6] = tmp16_2;
+    let tmp17_2 = tmp1[7];
+    r[7] = tmp17_2;
+    let tmp18_2 = tmp1[8];
+    r[8] = tmp18_2;
+    let tmp30_4 = tmp3[0];
+    r[9] = tmp30_4;
+    let tmp31_4 = tmp3[1];
+    r[10] = tmp31_4;
+    let tmp32_4 = tmp3[2];
+    r[11] = tmp32_4;
+    let tmp33_4 = tmp3[3];
+    r[12] = tmp33_4;
+    let tmp34_4 = tmp3[4];
+    r[13] = tmp34_4;
+    let tmp35_4 = tmp3[5];
+    r[14] = tmp35_4;
+    let tmp36_4 = tmp3[6];
+    r[15] = tmp36_4;
+    let tmp37_4 = tmp3[7];
+    r[16] = tmp37_4;
+    let tmp38_4 = tmp3[8];
+    r[17] = tmp38_4;
+    let tmp80 = tmp8[0];
+    r[18] = tmp80;
+    let tmp81 = tmp8[1];
+    r[19] = tmp81;
+    let tmp82 = tmp8[2];
+    r[20] = tmp82;
+    let tmp83 = tmp8[3];
+    r[21] = tmp83;
+    let tmp84 = tmp8[4];
+    r[22] = tmp84;
+    let tmp85 = tmp8[5];
+    r[23] = tmp85;
+    let tmp86 = tmp8[6];
+    r[24] = tmp86;
+    let tmp87 = tmp8[7];
+    r[25] = tmp87;
+    let tmp88 = tmp8[8];
+    r[26] = tmp88;
+}
+
+/// Label: source. These are the proved steps.
+pub const fn point_lift_proved(r: &mut [u64; 27], p: &[u64; 18]) {
+    let mut tmp0 = [1_u64; 9];
+    let mut tmp1 = [1_u64; 9];
+    let mut tmp2 = [1_u64; 9];
+
+    // Store the results last, since an output may be an input
+    let p0 = p[0];
+    tmp0[0] = p0;
+    let p1 = p[1];
+    tmp0[1] = p1;
+    let p2 = p[2];
+    tmp0[2] = p2;
+    let p3 = p[3];
+    tmp0[3] = p3;
+    let p4 = p[4];
+    tmp0[4] = p4;
+    let p5 = p[5];
+    tmp0[5] = p5;
+    let p6 = p[6];
+    tmp0[6] = p6;
+    let p7 = p[7];
+    tmp0[7] = p7;
+    let p8 = p[8];
+    tmp0[8] = p8;
+    let p9 = p[9];
+    tmp1[0] = p9;
+    let p10 = p[10];
+    tmp1[1] = p10;
+    let p11 = p[11];
+    tmp1[2] = p11;
+    let p12 = p[12];
+    tmp1[3] = p12;
+    let p13 = p[13];
+    tmp1[4] = p13;
+    let p14 = p[14];
+    tmp1[5] = p14;
+    let p15 = p[15];
+    tmp1[6] = p15;
+    let p16 = p[16];
+    tmp1[7] = p16;
+    let p17 = p[17];
+    tmp1[8] = p17;
+    tmp2[0] = 0x80000000000000;
+    tmp2[1] = 0;
+    tmp2[2] = 0;
+    tmp2[3] = 0;
+    tmp2[4] = 0;
+    tmp2[5] = 0;
+    tmp2[6] = 0;
+    tmp2[7] = 0;
+    tmp2[8] = 0;
+    let tmp00 = tmp0[0];
+    r[0] = tmp00;
+    let tmp01 = tmp0[1];
+    r[1] = tmp01;
+    let tmp02 = tmp0[2];
+    r[2] = tmp02;
+    let tmp03 = tmp0[3];
+    r[3] = tmp03;
+    let tmp04 = tmp0[4];
+    r[4] = tmp04;
+    let tmp05 = tmp0[5];
+    r[5] = tmp05;
+    let tmp06 = tmp0[6];
+    r[6] = tmp06;
+    let tmp07 = tmp0[7];
+    r[7] = tmp07;
+    let tmp08 = tmp0[8];
+    r[8] = tmp08;
+    let tmp10 = tmp1[0];
+    r[9] = tmp10;
+    let tmp11 = tmp1[1];
+    r[10] = tmp11;
+    let tmp12 = tmp1[2];
+    r[11] = tmp12;
+    let tmp13 = tmp1[3];
+    r[12] = tmp13;
+    let tmp14 = tmp1[4];
+    r[13] = tmp14;
+    let tmp15 = tmp1[5];
+    r[14] = tmp15;
+    let tmp16 = tmp1[6];
+    r[15] = tmp16;
+    let tmp17 = tmp1[7];
+    r[16] = tmp17;
+    let tmp18 = tmp1[8];
+    r[17] = tmp18;
+    let tmp20 = tmp2[0];
+    r[18] = tmp20;
+    let tmp21 = tmp2[1];
+    r[19] = tmp21;
+    let tmp22 = tmp2[2];
+    r[20] = tmp22;
+    let tmp23 = tmp2[3];
+    r[21] = tmp23;
+    let tmp24 = tmp2[4];
+    r[22] = tmp24;
+    let tmp25 = tmp2[5];
+    r[23] = tmp25;
+    let tmp26 = tmp2[6];
+    r[24] = tmp26;
+    let tmp27 = tmp2[7];
+    r[25] = tmp27;
+    let tmp28 = tmp2[8];
+    r[26] = tmp28;
+}
+
+/// Label: source. These are the proved steps.
+pub const fn point_projective_proved(r: &mut [u64; 27], p: &[u64; 27], negate: bool) {
+    let mut tmp0 = [1_u64; 9];
+    let mut tmp1 = [1_u64; 9];
+    let mut tmp2 = [1_u64; 9];
+    let mut tmp3 = [1_u64; 9];
+    let mut tmp4 = [1_u64; 9];
+
+    // X = P.c0*P.c2
+    let p0 = p[0];
+    tmp0[0] = p0;
+    let p1 = p[1];
+    tmp0[1] = p1;
+    let p2 = p[2];
+    tmp0[2] = p2;
+    let p3 = p[3];
+    tmp0[3] = p3;
+    let p4 = p[4];
+    tmp0[4] = p4;
+    let p5 = p[5];
+    tmp0[5] = p5;
+    let p6 = p[6];
+    tmp0[6] = p6;
+    let p7 = p[7];
+    tmp0[7] = p7;
+    let p8 = p[8];
+    tmp0[8] = p8;
+    let p18 = p[18];
+    tmp1[0] = p18;
+    let p19 = p[19];
+    tmp1[1] = p19;
+    let p20 = p[20];
+    tmp1[2] = p20;
+    let p21 = p[21];
+    tmp1[3] = p21;
+    let p22 = p[22];
+    tmp1[4] = p22;
+    let p23 = p[23];
+    tmp1[5] = p23;
+    let p24 = p[24];
+    tmp1[6] = p24;
+    let p25 = p[25];
+    tmp1[7] = p25;
+    let p26 = p[26];
+    tmp1[8] = p26;
+    mul_proved(&mut tmp2, &tmp0, &tmp1);
+
+    // part1 = -P.c1
+    let p9 = p[9];
+    tmp0[0] = p9;
+    let p10 = p[10];
+    tmp0[1] = p10;
+    let p11 = p[11];
+    tmp0[2] = p11;
+    let p12 = p[12];
+    tmp0[3] = p12;
+    let p13 = p[13];
+    tmp0[4] = p13;
+    let p14 = p[14];
+    tmp0[5] = p14;
+    let p15 = p[15];
+    tmp0[6] = p15;
+    let p16 = p[16];
+    tmp0[7] = p16;
+    let p17 = p[17];
+    tmp0[8] = p17;
+    neg_proved(&mut tmp3, &tmp0);
+
+    // Y = negate ? part1 : P.c1
+    let chosen = negate as u64;
+    let tmp30_1 = tmp3[0];
+    let tmp00 = tmp0[0];
+    let chosen_mask = mask_of(chosen);
+    let picked_1 = choose(chosen_mask, tmp30_1, tmp00);
+    tmp4[0] = picked_1;
+    let tmp31_1 = tmp3[1];
+    let tmp01 = tmp0[1];
+    let picked_2 = choose(chosen_mask, tmp31_1, tmp01);
+    tmp4[1] = picked_2;
+    let tmp32_1 = tmp3[2];
+    let tmp02 = tmp0[2];
+    let picked_3 = choose(chosen_mask, tmp32_1, tmp02);
+    tmp4[2] = picked_3;
+    let tmp33_1 = tmp3[3];
+    let tmp03 = tmp0[3];
+    let picked_4 = choose(chosen_mask, tmp33_1, tmp03);
+    tmp4[3] = picked_4;
+    let tmp34_1 = tmp3[4];
+    let tmp04 = tmp0[4];
+    let picked_5 = choose(chosen_mask, tmp34_1, tmp04);
+    tmp4[4] = picked_5;
+    let tmp35_1 = tmp3[5];
+    let tmp05 = tmp0[5];
+    let picked_6 = choose(chosen_mask, tmp35_1, tmp05);
+    tmp4[5] = picked_6;
+    let tmp36_1 = tmp3[6];
+    let tmp06 = tmp0[6];
+    let picked_7 = choose(chosen_mask, tmp36_1, tmp06);
+    tmp4[6] = picked_7;
+    let tmp37_1 = tmp3[7];
+    let tmp07 = tmp0[7];
+    let picked_8 = choose(chosen_mask, tmp37_1, tmp07);
+    tmp4[7] = picked_8;
+    let tmp38_1 = tmp3[8];
+    let tmp08 = tmp0[8];
+    let picked_9 = choose(chosen_mask, tmp38_1, tmp08);
+    tmp4[8] = picked_9;
+
+    // part2 = P.c2^2
+    square_proved(&mut tmp0, &tmp1);
+
+    // Z = P.c2*part2
+    mul_proved(&mut tmp3, &tmp1, &tmp0);
+
+    // Store the results last, since an output may be an input
+    let tmp20 = tmp2[0];
+    r[0] = tmp20;
+    let tmp21 = tmp2[1];
+    r[1] = tmp21;
+    let tmp22 = tmp2[2];
+    r[2] = tmp22;
+    let tmp23 = tmp2[3];
+    r[3] = tmp23;
+    let tmp24 = tmp2[4];
+    r[4] = tmp24;
+    let tmp25 = tmp2[5];
+    r[5] = tmp25;
+    let tmp26 = tmp2[6];
+    r[6] = tmp26;
+    let tmp27 = tmp2[7];
+    r[7] = tmp27;
+    let tmp28 = tmp2[8];
+    r[8] = tmp28;
+    let tmp40 = tmp4[0];
+    r[9] = tmp40;
+    let tmp41 = tmp4[1];
+    r[10] = tmp41;
+    let tmp42 = tmp4[2];
+    r[11] = tmp42;
+    let tmp43 = tmp4[3];
+    r[12] = tmp43;
+    let tmp44 = tmp4[4];
+    r[13] = tmp44;
+    let tmp45 = tmp4[5];
+    r[14] = tmp45;
+    let tmp46 = tmp4[6];
+    r[15] = tmp46;
+    let tmp47 = tmp4[7];
+    r[16] = tmp47;
+    let tmp48 = tmp4[8];
+    r[17] = tmp48;
+    let tmp30_2 = tmp3[0];
+    r[18] = tmp30_2;
+    let tmp31_2 = tmp3[1];
+    r[19] = tmp31_2;
+    let tmp32_2 = tmp3[2];
+    r[20] = tmp32_2;
+    let tmp33_2 = tmp3[3];
+    r[21] = tmp33_2;
+    let tmp34_2 = tmp3[4];
+    r[22] = tmp34_2;
+    let tmp35_2 = tmp3[5];
+    r[23] = tmp35_2;
+    let tmp36_2 = tmp3[6];
+    r[24] = tmp36_2;
+    let tmp37_2 = tmp3[7];
+    r[25] = tmp37_2;
+    let tmp38_2 = tmp3[8];
+    r[26] = tmp38_2;
+}
+
+/// Label: source. These are the proved steps.
+pub const fn point_rescale_proved(r: &mut [u64; 27], p: &[u64; 18], q: &[u64; 27]) {
+    let mut tmp0 = [1_u64; 9];
+    let mut tmp1 = [1_u64; 9];
+    let mut tmp2 = [1_u64; 9];
+    let mut tmp3 = [1_u64; 9];
+    let mut tmp4 = [1_u64; 9];
+
+    // ZZ = Q.c2^2
+    let q18 = q[18];
+    tmp0[0] = q18;
+    let q19 = q[19];
+    tmp0[1] = q19;
+    let q20 = q[20];
+    tmp0[2] = q20;
+    let q21 = q[21];
+    tmp0[3] = q21;
+    let q22 = q[22];
+    tmp0[4] = q22;
+    let q23 = q[23];
+    tmp0[5] = q23;
+    let q24 = q[24];
+    tmp0[6] = q24;
+    let q25 = q[25];
+    tmp0[7] = q25;
+    let q26 = q[26];
+    tmp0[8] = q26;
+    square_proved(&mut tmp1, &tmp0);
+
+    // X = P.c0*ZZ
+    let p0 = p[0];
+    tmp2[0] = p0;
+    let p1 = p[1];
+    tmp2[1] = p1;
+    let p2 = p[2];
+    tmp2[2] = p2;
+    let p3 = p[3];
+    tmp2[3] = p3;
+    let p4 = p[4];
+    tmp2[4] = p4;
+    let p5 = p[5];
+    tmp2[5] = p5;
+    let p6 = p[6];
+    tmp2[6] = p6;
+    let p7 = p[7];
+    tmp2[7] = p7;
+    let p8 = p[8];
+    tmp2[8] = p8;
+    mul_proved(&mut tmp3, &tmp2, &tmp1);
+
+    // part1 = P.c1*Q.c2
+    let p9 = p[9];
+    tmp2[0] = p9;
+    let p10 = p[10];
+    tmp2[1] = p10;
+    let p11 = p[11];
+    tmp2[2] = p11;
+    let p12 = p[12];
+    tmp2[3] = p12;
+    let p13 = p[13];
+    tmp2[4] = p13;
+    let p14 = p[14];
+    tmp2[5] = p14;
+    let p15 = p[15];
+    tmp2[6] = p15;
+    let p16 = p[16];
+    tmp2[7] = p16;
+    let p17 = p[17];
+    tmp2[8] = p17;
+    mul_proved(&mut tmp4, &tmp2, &tmp0);
+
+    // Y = ZZ*part1
+    mul_proved(&mut tmp2, &tmp1, &tmp4);
+
+    // Store the results last, since an output may be an input
+    let tmp30 = tmp3[0];
+    r[0] = tmp30;
+    let tmp31 = tmp3[1];
+    r[1] = tmp31;
+    let tmp32 = tmp3[2];
+    r[2] = tmp32;
+    let tmp33 = tmp3[3];
+    r[3] = tmp33;
+    let tmp34 = tmp3[4];
+    r[4] = tmp34;
+    let tmp35 = tmp3[5];
+    r[5] = tmp35;
+    let tmp36 = tmp3[6];
+    r[6] = tmp36;
+    let tmp37 = tmp3[7];
+    r[7] = tmp37;
+    let tmp38 = tmp3[8];
+    r[8] = tmp38;
+    let tmp20 = tmp2[0];
+    r[9] = tmp20;
+    let tmp21 = tmp2[1];
+    r[10] = tmp21;
+    let tmp22 = tmp2[2];
+    r[11] = tmp22;
+    let tmp23 = tmp2[3];
+    r[12] = tmp23;
+    let tmp24 = tmp2[4];
+    r[13] = tmp24;
+    let tmp25 = tmp2[5];
+    r[14] = tmp25;
+    let tmp26 = tmp2[6];
+    r[15] = tmp26;
+    let tmp27 = tmp2[7];
+    r[16] = tmp27;
+    let tmp28 = tmp2[8];
+    r[17] = tmp28;
+    let tmp00 = tmp0[0];
+    r[18] = tmp00;
+    let tmp01 = tmp0[1];
+    r[19] = tmp01;
+    let tmp02 = tmp0[2];
+    r[20] = tmp02;
+    let tmp03 = tmp0[3];
+    r[21] = tmp03;
+    let tmp04 = tmp0[4];
+    r[22] = tmp04;
+    let tmp05 = tmp0[5];
+    r[23] = tmp05;
+    let tmp06 = tmp0[6];
+    r[24] = tmp06;
+    let tmp07 = tmp0[7];
+    r[25] = tmp07;
+    let tmp08 = tmp0[8];
+    r[26] = tmp08;
 }
 
 const fn from_words_kernel(out: &mut [u64; 9], x: &[u64; 17]) {

@@ -4,4 +4,4 @@
 pub mod portable;
 crate::cpu::x86_64! { pub mod adx; }
 
-crate::field::bind! { p521_scalar, path: P521, bits: 521, limbs: 9, functions: [] }
+crate::field::bind! { p521_scalar, path: P521, bits: 521, limbs: 9, functions: [from_bytes from_bytes_be to_bytes to_bytes_be invert] }

@@ -15,7 +15,6 @@
 #![allow(clippy::too_many_arguments, clippy::needless_range_loop, clippy::missing_safety_doc)]
 
 use crate::cpu::Feature;
-use crate::field::Basic;
 
 pub const NAME: &str = "portable";
 
@@ -25,8 +24,53 @@ pub const NEEDS: &[Feature] = &[];
 pub type Limbs = [u64; 4];
 
 #[inline(never)]
-pub fn basic() -> &'static Basic<Limbs> {
-    const { &Basic { zero, one, add, sub, mul, neg, square, equal, is_zero, select } }
+pub fn basic() -> &'static crate::field::Basic<Limbs> {
+    const { &crate::field::Basic { zero, one, add, sub, mul, neg, square, equal, is_zero, select } }
+}
+
+/// ```text
+/// out = 1 / a (mod p), or 0 if a = 0 (mod p).
+/// ```
+///
+/// Label: source, given its callees' contracts.
+#[inline(never)]
+pub unsafe fn invert(out: *mut Limbs, a: *const Limbs) {
+    // -delta - 1/2, for delta = 1/2.
+    static FIRST_DELTA: [u64; 1] = [0xffffffffffffffff,];
+    // The modulus.
+    static MODULUS: [u64; 5] = [0xbfd25e8cd0364141, 0xbaaedce6af48a03b, 0xfffffffffffffffe, 0xffffffffffffffff,
+         0x0000000000000000,];
+    // 0.
+    static FIRST_D: [u64; 5] = [0x0000000000000000, 0x0000000000000000, 0x0000000000000000, 0x0000000000000000,
+         0x0000000000000000,];
+    // The power of two that all the batches divide by.
+    static FIRST_E: [u64; 5] = [0x0004000000000000, 0x0000000000000000, 0x0000000000000000, 0x0000000000000000,
+         0x0000000000000000,];
+    let mut encoded: [u8; 32] = [0; 32];
+    let mut z: [u64; 1] = [0; 1];
+    let mut matrix: [u64; 4] = [0; 4];
+    let mut f: [u64; 5] = [0; 5];
+    let mut g: [u64; 5] = [0; 5];
+    let mut d: [u64; 5] = [0; 5];
+    let mut e: [u64; 5] = [0; 5];
+
+    to_bytes(&raw mut encoded, a);
+    load_5_words(&raw mut g, &raw const encoded);
+    f = MODULUS;
+    z = FIRST_DELTA;
+    d = FIRST_D;
+    e = FIRST_E;
+
+    // Batches of 59 steps. Up to a power of two, d * a = f and e * a = g (mod p)
+    for _ in 0..10 {
+        divsteps(&raw mut matrix, &raw mut z, &raw const f, &raw const g);
+        update_5_words_59_steps(&raw mut f, &raw mut g, &raw const matrix);
+        update_residues(&raw mut d, &raw mut e, &raw const matrix);
+    }
+
+    // Now f is 1 or -1, unless a and d are 0
+    signed_residue(&raw mut encoded, &raw const d, &raw const f);
+    from_bytes(out, &raw const encoded);
 }
 
 /// ```text
@@ -43,6 +87,42 @@ pub unsafe fn zero(out: *mut [u64; 4]) {
 #[inline(never)]
 pub unsafe fn one(out: *mut [u64; 4]) {
     one_proved(&mut *out);
+}
+
+/// ```text
+/// out = in (mod p), where in is a little-endian integer of 32 bytes. Returns 1 if in < p, and
+/// otherwise 0.
+/// ```
+#[inline(never)]
+pub unsafe fn from_bytes(out: *mut [u64; 4], bytes: *const [u8; 32]) -> u32 {
+    let result = from_bytes_proved(&mut *out, &*bytes);
+    u32::from(result)
+}
+
+/// ```text
+/// out = in (mod p), where in is a big-endian integer of 32 bytes. Returns 1 if in < p, and
+/// otherwise 0.
+/// ```
+#[inline(never)]
+pub unsafe fn from_bytes_be(out: *mut [u64; 4], bytes: *const [u8; 32]) -> u32 {
+    let result = from_bytes_be_proved(&mut *out, &*bytes);
+    u32::from(result)
+}
+
+/// ```text
+/// out = a (mod p), as a little-endian integer of 32 bytes.
+/// ```
+#[inline(never)]
+pub unsafe fn to_bytes(out: *mut [u8; 32], a: *const [u64; 4]) {
+    to_bytes_proved(&mut *out, &*a);
+}
+
+/// ```text
+/// out = a (mod p), as a big-endian integer of 32 bytes.
+/// ```
+#[inline(never)]
+pub unsafe fn to_bytes_be(out: *mut [u8; 32], a: *const [u64; 4]) {
+    to_bytes_be_proved(&mut *out, &*a);
 }
 
 /// ```text
@@ -121,6 +201,75 @@ pub unsafe fn select(out: *mut [u64; 4], cond: u32, a: *const [u64; 4], b: *cons
     select_proved(&mut *out, cond & 1 == 1, &a, &b);
 }
 
+/// ```text
+/// out = the little-endian integer in the bytes.
+/// ```
+#[inline(never)]
+pub unsafe fn load_5_words(out: *mut [u64; 5], bytes: *const [u8; 32]) {
+    load_5_words_proved(&mut *out, &*bytes);
+}
+
+/// ```text
+/// The matrix of 59 division steps, with 2^59 added to each entry.
+/// ```
+#[inline(never)]
+pub unsafe fn divsteps(
+    matrix: *mut [u64; 4],
+    z: *mut [u64; 1],
+    f: *const [u64; 5],
+    g: *const [u64; 5],
+) {
+    let mut z_copy = *z;
+    divsteps_proved(&mut *matrix, &mut z_copy, &*f, &*g);
+    *z = z_copy;
+}
+
+/// ```text
+/// (f, g) = matrix * (f, g) / 2^59.
+/// ```
+#[inline(never)]
+pub unsafe fn update_5_words_59_steps(f: *mut [u64; 5], g: *mut [u64; 5], matrix: *const [u64; 4]) {
+    let mut f_copy = *f;
+    let mut g_copy = *g;
+    update_5_words_59_steps_proved(&mut f_copy, &mut g_copy, &*matrix);
+    *f = f_copy;
+    *g = g_copy;
+}
+
+/// ```text
+/// (d, e) = matrix * (d, e) / radix (mod p), below 2p.
+/// ```
+#[inline(never)]
+pub unsafe fn update_residues(d: *mut [u64; 5], e: *mut [u64; 5], matrix: *const [u64; 4]) {
+    let mut d_copy = *d;
+    let mut e_copy = *e;
+    update_residues_proved(&mut d_copy, &mut e_copy, &*matrix);
+    *d = d_copy;
+    *e = e_copy;
+}
+
+/// ```text
+/// out = d times the sign of f (mod p).
+/// ```
+#[inline(never)]
+pub unsafe fn signed_residue(out: *mut [u8; 32], d: *const [u64; 5], f: *const [u64; 5]) {
+    signed_residue_proved(&mut *out, &*d, &*f);
+}
+
+/// p, least significant word first.
+#[rustfmt::skip]
+const PADDED_PRIME: [u64; 5] = [
+    0xbfd25e8cd0364141, 0xbaaedce6af48a03b, 0xfffffffffffffffe, 0xffffffffffffffff,
+    0x0000000000000000,
+];
+
+/// 4p, least significant word first.
+#[rustfmt::skip]
+const FOUR_PRIMES: [u64; 6] = [
+    0xff497a3340d90504, 0xeabb739abd2280ee, 0xfffffffffffffffa, 0xffffffffffffffff,
+    0x0000000000000003, 0x0000000000000000,
+];
+
 /// Returns `x`, but hides from the compiler that it has only two values, which would invite a branch.
 #[inline(always)]
 const fn opaque(x: u64) -> u64 {
@@ -189,6 +338,50 @@ const fn word_is_zero(x: u64) -> u64 {
     (!x & opaque(x.wrapping_sub(1))) >> (64 - 1)
 }
 
+/// Returns the little-endian integer in the `count` bytes at `offset`.
+#[inline(always)]
+const fn load_le(bytes: &[u8], offset: usize, count: usize) -> u64 {
+    let mut word = 0;
+    let mut index = 0;
+    while index < count {
+        word |= (bytes[offset + index] as u64) << (index << 3);
+        index += 1;
+    }
+    word
+}
+
+/// Returns the big-endian integer in the `count` bytes at `offset`.
+#[inline(always)]
+const fn load_be(bytes: &[u8], offset: usize, count: usize) -> u64 {
+    let mut word = 0;
+    let mut index = 0;
+    while index < count {
+        word |= (bytes[offset + count - 1 - index] as u64) << (index << 3);
+        index += 1;
+    }
+    word
+}
+
+/// Writes the low `count` bytes of `word` at `offset`, least significant first.
+#[inline(always)]
+const fn store_le(bytes: &mut [u8], offset: usize, count: usize, word: u64) {
+    let mut index = 0;
+    while index < count {
+        bytes[offset + index] = (word >> (index << 3)) as u8;
+        index += 1;
+    }
+}
+
+/// Writes the low `count` bytes of `word` at `offset`, most significant first.
+#[inline(always)]
+const fn store_be(bytes: &mut [u8], offset: usize, count: usize, word: u64) {
+    let mut index = 0;
+    while index < count {
+        bytes[offset + count - 1 - index] = (word >> (index << 3)) as u8;
+        index += 1;
+    }
+}
+
 /// Label: source. These are the proved steps.
 pub const fn zero_proved(out: &mut [u64; 4]) {
     out[0] = 0;
@@ -203,6 +396,84 @@ pub const fn one_proved(out: &mut [u64; 4]) {
     out[1] = 0;
     out[2] = 0;
     out[3] = 0;
+}
+
+/// Label: source. These are the proved steps.
+pub const fn from_bytes_proved(out: &mut [u64; 4], bytes: &[u8; 32]) -> bool {
+    let mut x = [1_u64; 8];
+    let x0 = load_le(bytes, 0, 8);
+    let x1 = load_le(bytes, 8, 8);
+    let x2 = load_le(bytes, 16, 8);
+    let x3 = load_le(bytes, 24, 8);
+    x[0] = x0;
+    x[1] = x1;
+    x[2] = x2;
+    x[3] = x3;
+    x[4] = 0;
+    x[5] = 0;
+    x[6] = 0;
+    x[7] = 0;
+    from_words_kernel(out, &x);
+
+    // The input is below p if subtracting p borrows
+    let (_, borrow_1) = sub_borrow(x0, 0xbfd25e8cd0364141, 0);
+    let (_, borrow_2) = sub_borrow(x1, 0xbaaedce6af48a03b, borrow_1);
+    let (_, borrow_3) = sub_borrow(x2, 0xfffffffffffffffe, borrow_2);
+    let (_, borrow_4) = sub_borrow(x3, 0xffffffffffffffff, borrow_3);
+    borrow_4 != 0
+}
+
+/// Label: source. These are the proved steps.
+pub const fn from_bytes_be_proved(out: &mut [u64; 4], bytes: &[u8; 32]) -> bool {
+    let mut x = [1_u64; 8];
+    let x0 = load_be(bytes, 24, 8);
+    let x1 = load_be(bytes, 16, 8);
+    let x2 = load_be(bytes, 8, 8);
+    let x3 = load_be(bytes, 0, 8);
+    x[0] = x0;
+    x[1] = x1;
+    x[2] = x2;
+    x[3] = x3;
+    x[4] = 0;
+    x[5] = 0;
+    x[6] = 0;
+    x[7] = 0;
+    from_words_kernel(out, &x);
+
+    // The input is below p if subtracting p borrows
+    let (_, borrow_1) = sub_borrow(x0, 0xbfd25e8cd0364141, 0);
+    let (_, borrow_2) = sub_borrow(x1, 0xbaaedce6af48a03b, borrow_1);
+    let (_, borrow_3) = sub_borrow(x2, 0xfffffffffffffffe, borrow_2);
+    let (_, borrow_4) = sub_borrow(x3, 0xffffffffffffffff, borrow_3);
+    borrow_4 != 0
+}
+
+/// Label: source. These are the proved steps.
+pub const fn to_bytes_proved(out: &mut [u8; 32], a: &[u64; 4]) {
+    let mut x = [1_u64; 4];
+    to_words_kernel(&mut x, a);
+    let x0 = x[0];
+    store_le(out, 0, 8, x0);
+    let x1 = x[1];
+    store_le(out, 8, 8, x1);
+    let x2 = x[2];
+    store_le(out, 16, 8, x2);
+    let x3 = x[3];
+    store_le(out, 24, 8, x3);
+}
+
+/// Label: source. These are the proved steps.
+pub const fn to_bytes_be_proved(out: &mut [u8; 32], a: &[u64; 4]) {
+    let mut x = [1_u64; 4];
+    to_words_kernel(&mut x, a);
+    let x0 = x[0];
+    store_be(out, 24, 8, x0);
+    let x1 = x[1];
+    store_be(out, 16, 8, x1);
+    let x2 = x[2];
+    store_be(out, 8, 8, x2);
+    let x3 = x[3];
+    store_be(out, 0, 8, x3);
 }
 
 /// Label: source. These are the proved steps.
@@ -599,5 +870,507 @@ pub const fn select_proved(out: &mut [u64; 4], cond: bool, a: &[u64; 4], b: &[u6
     let a3 = a[3];
     let b3 = b[3];
     let r3 = choose(chosen_mask, a3, b3);
+    out[3] = r3;
+}
+
+/// Label: source. These are the proved steps.
+pub const fn load_5_words_proved(out: &mut [u64; 5], bytes: &[u8; 32]) {
+    let mut i = 0;
+    while i < 4 {
+        let word = load_le(bytes, 8 * i, 8);
+        out[i] = word;
+        i += 1;
+    }
+    out[4] = 0;
+}
+
+/// Label: source. These are the proved steps.
+pub const fn divsteps_proved(matrix: &mut [u64; 4], z: &mut [u64; 1], f: &[u64; 5], g: &[u64; 5]) {
+    let z0 = z[0];
+    let mut zeta: u64 = z0;
+    let f0 = f[0];
+    let g0 = g[0];
+
+    // Pack 20 bits of f and of g, each with a row of the matrix, for 20 steps
+    let half_f_1 = f0 >> 1;
+    let kept_1 = half_f_1 & 0x7ffff;
+    let (packed_1, _) = sub_borrow(kept_1, 0x10000000000, 0);
+    let mut packed_f_1: u64 = packed_1;
+    let kept_2 = g0 & 0xfffff;
+    let (packed_2, _) = sub_borrow(kept_2, 0x4000000000000000, 0);
+    let mut packed_g_1: u64 = packed_2;
+    let mut i = 0;
+    while i < 20 {
+        let is_odd_1 = packed_g_1 & 1;
+        let is_due_1 = (zeta >> 63) & 1;
+        let mask_1 = mask_of(is_odd_1);
+        let mask_2 = mask_of(is_due_1);
+        let upper_1 = packed_g_1 >> 1;
+        let sign_1 = opaque(packed_g_1 & 0x8000000000000000);
+        let (half_1, _) = add_carry(upper_1, sign_1, 0);
+        let signed_f_1 = packed_f_1 ^ mask_2;
+        let addend_1 = signed_f_1 & mask_1;
+        let (rounded_1, _) = sub_borrow(half_1, mask_1, 0);
+        let (new_g_1, _) = add_carry(rounded_1, addend_1, 0);
+        let swap_1 = mask_1 & mask_2;
+        let (gap_1, _) = sub_borrow(half_1, packed_f_1, 0);
+        let change_1 = gap_1 & swap_1;
+        let (new_f_1, _) = add_carry(packed_f_1, change_1, 0);
+        let flipped_1 = zeta ^ swap_1;
+        let (new_zeta_1, _) = sub_borrow(flipped_1, 1, 0);
+        zeta = new_zeta_1;
+        packed_f_1 = new_f_1;
+        packed_g_1 = new_g_1;
+        i += 1;
+    }
+
+    // Unpack the matrix
+    let (fields_1, _) = add_carry(packed_f_1, 0x2000010000080000, 0);
+    let upper_2 = fields_1 >> 20;
+    let field_1 = upper_2 & 0x1fffff;
+    let field_2 = fields_1 >> 41;
+    let (u_1, _) = sub_borrow(0x100000, field_1, 0);
+    let (v_1, _) = sub_borrow(0x100000, field_2, 0);
+    let (fields_2, _) = add_carry(packed_g_1, 0x4000020000100000, 0);
+    let upper_3 = fields_2 >> 21;
+    let field_3 = upper_3 & 0x1fffff;
+    let field_4 = fields_2 >> 42;
+    let (q_1, _) = sub_borrow(0x100000, field_3, 0);
+    let (r_1, _) = sub_borrow(0x100000, field_4, 0);
+
+    // Apply it to the low words of f and g, and to the matrix so far
+    let (product_1, _) = mul_add(u_1, f0, 0, 0);
+    let (sum_1, _) = mul_add(v_1, g0, product_1, 0);
+    let f_low_1 = sum_1 >> 20;
+    let (product_2, _) = mul_add(q_1, f0, 0, 0);
+    let (sum_2, _) = mul_add(r_1, g0, product_2, 0);
+    let g_low_1 = sum_2 >> 20;
+
+    // Pack 20 bits of f and of g, each with a row of the matrix, for 20 steps
+    let half_f_2 = f_low_1 >> 1;
+    let kept_3 = half_f_2 & 0x7ffff;
+    let (packed_3, _) = sub_borrow(kept_3, 0x10000000000, 0);
+    let mut packed_f_2: u64 = packed_3;
+    let kept_4 = g_low_1 & 0xfffff;
+    let (packed_4, _) = sub_borrow(kept_4, 0x4000000000000000, 0);
+    let mut packed_g_2: u64 = packed_4;
+    let mut i = 0;
+    while i < 20 {
+        let is_odd_2 = packed_g_2 & 1;
+        let is_due_2 = (zeta >> 63) & 1;
+        let mask_3 = mask_of(is_odd_2);
+        let mask_4 = mask_of(is_due_2);
+        let upper_4 = packed_g_2 >> 1;
+        let sign_2 = opaque(packed_g_2 & 0x8000000000000000);
+        let (half_2, _) = add_carry(upper_4, sign_2, 0);
+        let signed_f_2 = packed_f_2 ^ mask_4;
+        let addend_2 = signed_f_2 & mask_3;
+        let (rounded_2, _) = sub_borrow(half_2, mask_3, 0);
+        let (new_g_2, _) = add_carry(rounded_2, addend_2, 0);
+        let swap_2 = mask_3 & mask_4;
+        let (gap_2, _) = sub_borrow(half_2, packed_f_2, 0);
+        let change_2 = gap_2 & swap_2;
+        let (new_f_2, _) = add_carry(packed_f_2, change_2, 0);
+        let flipped_2 = zeta ^ swap_2;
+        let (new_zeta_2, _) = sub_borrow(flipped_2, 1, 0);
+        zeta = new_zeta_2;
+        packed_f_2 = new_f_2;
+        packed_g_2 = new_g_2;
+        i += 1;
+    }
+
+    // Unpack the matrix
+    let (fields_3, _) = add_carry(packed_f_2, 0x2000010000080000, 0);
+    let upper_5 = fields_3 >> 20;
+    let field_5 = upper_5 & 0x1fffff;
+    let field_6 = fields_3 >> 41;
+    let (u_2, _) = sub_borrow(0x100000, field_5, 0);
+    let (v_2, _) = sub_borrow(0x100000, field_6, 0);
+    let (fields_4, _) = add_carry(packed_g_2, 0x4000020000100000, 0);
+    let upper_6 = fields_4 >> 21;
+    let field_7 = upper_6 & 0x1fffff;
+    let field_8 = fields_4 >> 42;
+    let (q_2, _) = sub_borrow(0x100000, field_7, 0);
+    let (r_2, _) = sub_borrow(0x100000, field_8, 0);
+
+    // Apply it to the low words of f and g, and to the matrix so far
+    let (product_3, _) = mul_add(u_2, f_low_1, 0, 0);
+    let (sum_3, _) = mul_add(v_2, g_low_1, product_3, 0);
+    let f_low_2 = sum_3 >> 20;
+    let (product_4, _) = mul_add(q_2, f_low_1, 0, 0);
+    let (sum_4, _) = mul_add(r_2, g_low_1, product_4, 0);
+    let g_low_2 = sum_4 >> 20;
+    let (product_5, _) = mul_add(u_2, u_1, 0, 0);
+    let (u_3, _) = mul_add(v_2, q_1, product_5, 0);
+    let (product_6, _) = mul_add(u_2, v_1, 0, 0);
+    let (v_3, _) = mul_add(v_2, r_1, product_6, 0);
+    let (product_7, _) = mul_add(q_2, u_1, 0, 0);
+    let (q_3, _) = mul_add(r_2, q_1, product_7, 0);
+    let (product_8, _) = mul_add(q_2, v_1, 0, 0);
+    let (r_3, _) = mul_add(r_2, r_1, product_8, 0);
+
+    // Pack 19 bits of f and of g, each with a row of the matrix, for 19 steps
+    let half_f_3 = f_low_2 >> 1;
+    let kept_5 = half_f_3 & 0x3ffff;
+    let (packed_5, _) = sub_borrow(kept_5, 0x4000000000, 0);
+    let mut packed_f_3: u64 = packed_5;
+    let kept_6 = g_low_2 & 0x7ffff;
+    let (packed_6, _) = sub_borrow(kept_6, 0x800000000000000, 0);
+    let mut packed_g_3: u64 = packed_6;
+    let mut i = 0;
+    while i < 19 {
+        let is_odd_3 = packed_g_3 & 1;
+        let is_due_3 = (zeta >> 63) & 1;
+        let mask_5 = mask_of(is_odd_3);
+        let mask_6 = mask_of(is_due_3);
+        let upper_7 = packed_g_3 >> 1;
+        let sign_3 = opaque(packed_g_3 & 0x8000000000000000);
+        let (half_3, _) = add_carry(upper_7, sign_3, 0);
+        let signed_f_3 = packed_f_3 ^ mask_6;
+        let addend_3 = signed_f_3 & mask_5;
+        let (rounded_3, _) = sub_borrow(half_3, mask_5, 0);
+        let (new_g_3, _) = add_carry(rounded_3, addend_3, 0);
+        let swap_3 = mask_5 & mask_6;
+        let (gap_3, _) = sub_borrow(half_3, packed_f_3, 0);
+        let change_3 = gap_3 & swap_3;
+        let (new_f_3, _) = add_carry(packed_f_3, change_3, 0);
+        let flipped_3 = zeta ^ swap_3;
+        let (new_zeta_3, _) = sub_borrow(flipped_3, 1, 0);
+        zeta = new_zeta_3;
+        packed_f_3 = new_f_3;
+        packed_g_3 = new_g_3;
+        i += 1;
+    }
+
+    // Unpack the matrix
+    let (fields_5, _) = add_carry(packed_f_3, 0x400004000040000, 0);
+    let upper_8 = fields_5 >> 19;
+    let field_9 = upper_8 & 0xfffff;
+    let field_10 = fields_5 >> 39;
+    let (u_4, _) = sub_borrow(0x80000, field_9, 0);
+    let (v_4, _) = sub_borrow(0x80000, field_10, 0);
+    let (fields_6, _) = add_carry(packed_g_3, 0x800008000080000, 0);
+    let upper_9 = fields_6 >> 20;
+    let field_11 = upper_9 & 0xfffff;
+    let field_12 = fields_6 >> 40;
+    let (q_4, _) = sub_borrow(0x80000, field_11, 0);
+    let (r_4, _) = sub_borrow(0x80000, field_12, 0);
+
+    // Apply it to the low words of f and g, and to the matrix so far
+    let (product_9, _) = mul_add(u_4, u_3, 0, 0);
+    let (u_5, _) = mul_add(v_4, q_3, product_9, 0);
+    let (product_10, _) = mul_add(u_4, v_3, 0, 0);
+    let (v_5, _) = mul_add(v_4, r_3, product_10, 0);
+    let (product_11, _) = mul_add(q_4, u_3, 0, 0);
+    let (q_5, _) = mul_add(r_4, q_3, product_11, 0);
+    let (product_12, _) = mul_add(q_4, v_3, 0, 0);
+    let (r_5, _) = mul_add(r_4, r_3, product_12, 0);
+    let (biased_1, _) = add_carry(u_5, 0x800000000000000, 0);
+    matrix[0] = biased_1;
+    let (biased_2, _) = add_carry(v_5, 0x800000000000000, 0);
+    matrix[1] = biased_2;
+    let (biased_3, _) = add_carry(q_5, 0x800000000000000, 0);
+    matrix[2] = biased_3;
+    let (biased_4, _) = add_carry(r_5, 0x800000000000000, 0);
+    matrix[3] = biased_4;
+    z[0] = zeta;
+}
+
+/// Label: source. These are the proved steps.
+pub const fn update_5_words_59_steps_proved(f: &mut [u64; 5], g: &mut [u64; 5], matrix: &[u64; 4]) {
+    let mut negated = [1_u64; 5];
+    let mut totals = [1_u64; 10];
+
+    // Take back the bias of the entries
+    let mut carried: u64 = 0;
+    let mut i = 0;
+    while i < 5 {
+        let f_word_1 = f[i];
+        let g_word_1 = g[i];
+        let (sum, carry) = add_carry(f_word_1, g_word_1, carried);
+        negated[i] = sum;
+        carried = carry;
+        i += 1;
+    }
+    let mut borrowed: u64 = 0;
+    let mut i = 0;
+    while i < 5 {
+        let negated_word_1 = negated[i];
+        let (difference, borrow) = sub_borrow(0, negated_word_1, borrowed);
+        negated[i] = difference;
+        borrowed = borrow;
+        i += 1;
+    }
+    let mut i = 0;
+    while i < 2 {
+        // One row of the matrix
+        let matrix_word_1 = matrix[2 * i];
+        let matrix_word_2 = matrix[2 * i + 1];
+        let mut pending_1: u64 = 0;
+        let mut pending_2: u64 = 0;
+        let mut pending_3: u64 = 0;
+        let mut j = 0;
+        while j < 5 {
+            let negated_word_2 = negated[j];
+            let (low_1, high_1) = mul_add(0x800000000000000, negated_word_2, pending_1, 0);
+            pending_1 = high_1;
+            let f_word_2 = f[j];
+            let (low_2, high_2) = mul_add(matrix_word_1, f_word_2, low_1, pending_2);
+            pending_2 = high_2;
+            let g_word_2 = g[j];
+            let (low_3, high_3) = mul_add(matrix_word_2, g_word_2, low_2, pending_3);
+            pending_3 = high_3;
+            totals[5 * i + j] = low_3;
+            j += 1;
+        }
+        i += 1;
+    }
+
+    // Divide by 2^59
+    let mut i = 0;
+    while i < 4 {
+        let totals_word_1 = totals[i];
+        let totals_word_2 = totals[i + 1];
+        let quotient_1 = funnel(totals_word_1, totals_word_2, 59);
+        f[i] = quotient_1;
+        let totals_word_3 = totals[i + 5];
+        let totals_word_4 = totals[i + 6];
+        let quotient_2 = funnel(totals_word_3, totals_word_4, 59);
+        g[i] = quotient_2;
+        i += 1;
+    }
+    let totals4 = totals[4];
+    let (raised_1, _) = add_carry(totals4, 0x8000000000000000, 0);
+    let quotient_3 = raised_1 >> 59;
+    let (top_1, _) = sub_borrow(quotient_3, 16, 0);
+    f[4] = top_1;
+    let totals9 = totals[9];
+    let (raised_2, _) = add_carry(totals9, 0x8000000000000000, 0);
+    let quotient_4 = raised_2 >> 59;
+    let (top_2, _) = sub_borrow(quotient_4, 16, 0);
+    g[4] = top_2;
+}
+
+/// Label: source. These are the proved steps.
+pub const fn update_residues_proved(d: &mut [u64; 5], e: &mut [u64; 5], matrix: &[u64; 4]) {
+    let mut negated = [1_u64; 6];
+    let mut totals = [1_u64; 10];
+
+    // Take back the bias of the entries, from 4p
+    let mut carried: u64 = 0;
+    let mut i = 0;
+    while i < 5 {
+        let d_word_1 = d[i];
+        let e_word_1 = e[i];
+        let (sum, carry) = add_carry(d_word_1, e_word_1, carried);
+        negated[i] = sum;
+        carried = carry;
+        i += 1;
+    }
+    negated[5] = carried;
+    let mut borrowed: u64 = 0;
+    let mut i = 0;
+    while i < 6 {
+        let four_primes_word = FOUR_PRIMES[i];
+        let negated_word_1 = negated[i];
+        let (difference, borrow) = sub_borrow(four_primes_word, negated_word_1, borrowed);
+        negated[i] = difference;
+        borrowed = borrow;
+        i += 1;
+    }
+    let mut i = 0;
+    while i < 2 {
+        // One row of the matrix
+        let matrix_word_1 = matrix[2 * i];
+        let matrix_word_2 = matrix[2 * i + 1];
+        let mut pending_1: u64 = 0;
+        let mut pending_2: u64 = 0;
+        let mut pending_3: u64 = 0;
+        let mut j = 0;
+        while j < 5 {
+            let negated_word_2 = negated[j];
+            let (low_1, high_1) = mul_add(0x800000000000000, negated_word_2, pending_1, 0);
+            pending_1 = high_1;
+            let d_word_2 = d[j];
+            let (low_2, high_2) = mul_add(matrix_word_1, d_word_2, low_1, pending_2);
+            pending_2 = high_2;
+            let e_word_2 = e[j];
+            let (low_3, high_3) = mul_add(matrix_word_2, e_word_2, low_2, pending_3);
+            pending_3 = high_3;
+            totals[5 * i + j] = low_3;
+            j += 1;
+        }
+        let negated5 = negated[5];
+        let (top_1, _) = mul_add(negated5, 0x800000000000000, pending_1, pending_2);
+        let (top_2, _) = add_carry(top_1, pending_3, 0);
+
+        // Divide by 2^64: add the multiple of p that clears the low word
+        let totals_word_1 = totals[5 * i];
+        let padded_prime0 = PADDED_PRIME[0];
+        let (q, _) = mul_add(totals_word_1, 0x4b0dff665588b13f, 0, 0);
+        let (_, high_4) = mul_add(q, padded_prime0, totals_word_1, 0);
+        let mut pending_4: u64 = high_4;
+        let mut j = 0;
+        while j < 4 {
+            let padded_prime_word = PADDED_PRIME[j + 1];
+            let totals_word_2 = totals[5 * i + j + 1];
+            let (low_4, high_5) = mul_add(q, padded_prime_word, totals_word_2, pending_4);
+            totals[5 * i + j] = low_4;
+            pending_4 = high_5;
+            j += 1;
+        }
+        let (top_3, _) = add_carry(top_2, pending_4, 0);
+        totals[5 * i + 4] = top_3;
+        i += 1;
+    }
+    let mut i = 0;
+    while i < 5 {
+        let totals_word_3 = totals[i];
+        d[i] = totals_word_3;
+        i += 1;
+    }
+    let mut i = 0;
+    while i < 5 {
+        let totals_word_4 = totals[i + 5];
+        e[i] = totals_word_4;
+        i += 1;
+    }
+}
+
+/// Label: source. These are the proved steps.
+pub const fn signed_residue_proved(out: &mut [u8; 32], d: &[u64; 5], f: &[u64; 5]) {
+    let mut reduced = [1_u64; 5];
+    let mut negated = [1_u64; 5];
+    let f4 = f[4];
+    let is_negative = (f4 >> 63) & 1;
+
+    // Subtract p, unless that borrows
+    let mut borrowed_1: u64 = 0;
+    let mut i = 0;
+    while i < 5 {
+        let d_word_1 = d[i];
+        let padded_prime_word_1 = PADDED_PRIME[i];
+        let (difference_1, borrow_1) = sub_borrow(d_word_1, padded_prime_word_1, borrowed_1);
+        reduced[i] = difference_1;
+        borrowed_1 = borrow_1;
+        i += 1;
+    }
+    let mut i = 0;
+    while i < 5 {
+        let d_word_2 = d[i];
+        let reduced_word_1 = reduced[i];
+        let borrowed_1_mask = mask_of(borrowed_1);
+        let word_1 = choose(borrowed_1_mask, d_word_2, reduced_word_1);
+        reduced[i] = word_1;
+        i += 1;
+    }
+
+    // Take that or its negation
+    let mut borrowed_2: u64 = 0;
+    let mut i = 0;
+    while i < 5 {
+        let padded_prime_word_2 = PADDED_PRIME[i];
+        let reduced_word_2 = reduced[i];
+        let (difference_2, borrow_2) = sub_borrow(padded_prime_word_2, reduced_word_2, borrowed_2);
+        negated[i] = difference_2;
+        borrowed_2 = borrow_2;
+        i += 1;
+    }
+    let mut i = 0;
+    while i < 4 {
+        let negated_word = negated[i];
+        let reduced_word_3 = reduced[i];
+        let is_negative_mask = mask_of(is_negative);
+        let word_2 = choose(is_negative_mask, negated_word, reduced_word_3);
+        store_le(out, 8 * i, 8, word_2);
+        i += 1;
+    }
+}
+
+const fn from_words_kernel(out: &mut [u64; 4], x: &[u64; 8]) {
+    let x0 = x[0];
+    let x1 = x[1];
+    let x2 = x[2];
+    let x3 = x[3];
+    let x4 = x[4];
+    let x5 = x[5];
+    let x6 = x[6];
+    let x7 = x[7];
+
+    // Fold the words from t[6] up: 2^256 = 0x14551231950b75fc4402da1732fc9bebf
+    let (t2_1, hi_1) = mul_add(0x402da1732fc9bebf, x6, x2, 0);
+    let (t3_1, hi_2) = mul_add(0x402da1732fc9bebf, x7, x3, hi_1);
+    let (t4_1, hi_3) = mul_add(0x4551231950b75fc4, x7, x4, hi_2);
+    let (t5_1, carry_1) = add_carry(x5, hi_3, 0);
+    let (t5_2, carry_2) = add_carry(t5_1, x7, 0);
+    let (t6_1, _) = add_carry(carry_1, 0, carry_2);
+    let t6_1 = opaque(t6_1);
+    let (t3_2, hi_4) = mul_add(0x4551231950b75fc4, x6, t3_1, 0);
+    let (t4_2, carry_3) = add_carry(t4_1, hi_4, 0);
+    let (t4_3, carry_4) = add_carry(t4_2, x6, 0);
+    let (t5_3, carry_5) = add_carry(t5_2, 0, carry_3);
+    let (t5_4, carry_6) = add_carry(t5_3, 0, carry_4);
+    let (t6_2, _) = add_carry(t6_1, 0, carry_5);
+    let (t6_3, _) = add_carry(t6_2, 0, carry_6);
+
+    // Fold the words from t[4] up: 2^256 = 0x14551231950b75fc4402da1732fc9bebf
+    let (scaled_1, _) = mul_add(t6_3, 0x402da1732fc9bebf, 0, 0);
+    let (scaled_2, _) = mul_add(t6_3, 0x4551231950b75fc4, 0, 0);
+    let (t0_1, hi_5) = mul_add(0x402da1732fc9bebf, t4_3, x0, 0);
+    let (t1_1, hi_6) = mul_add(0x402da1732fc9bebf, t5_4, x1, hi_5);
+    let (t2_2, carry_7) = add_carry(t2_1, hi_6, 0);
+    let (t2_3, carry_8) = add_carry(t2_2, scaled_1, 0);
+    let (t3_3, carry_9) = add_carry(t3_2, scaled_2, carry_7);
+    let (t3_4, carry_10) = add_carry(t3_3, t5_4, carry_8);
+    let (t4_4, _) = add_carry(t6_3, 0, carry_9);
+    let (t4_5, _) = add_carry(t4_4, 0, carry_10);
+    let (t1_2, hi_7) = mul_add(0x4551231950b75fc4, t4_3, t1_1, 0);
+    let (t2_4, hi_8) = mul_add(0x4551231950b75fc4, t5_4, t2_3, hi_7);
+    let (t3_5, t4_6) = add_wide(t3_4, t4_5, hi_8, 0);
+    let (t2_5, carry_12) = add_carry(t2_4, t4_3, 0);
+    let (t3_6, carry_13) = add_carry(t3_5, 0, carry_12);
+    let (t4_7, _) = add_carry(t4_6, 0, carry_13);
+
+    // Fold the bits from 2^256 up: each unit is worth 0x14551231950b75fc4402da1732fc9bebf
+    let (scaled_3, _) = mul_add(t4_7, 0x402da1732fc9bebf, 0, 0);
+    let (scaled_4, _) = mul_add(t4_7, 0x4551231950b75fc4, 0, 0);
+    let (t0_2, carry_14) = add_carry(t0_1, scaled_3, 0);
+    let (t1_3, carry_15) = add_carry(t1_2, scaled_4, carry_14);
+    let (t2_6, carry_16) = add_carry(t2_5, t4_7, carry_15);
+    let (t3_7, carry_17) = add_carry(t3_6, 0, carry_16);
+
+    // Fold the last carry; if it is set, there is room for 0x14551231950b75fc4402da1732fc9bebf
+    let mask = mask_of(carry_17);
+    let masked0 = mask & 0x402da1732fc9bebf;
+    let masked1 = mask & 0x4551231950b75fc4;
+    let masked2 = opaque(mask & 1);
+    let (r0, carry_18) = add_carry(t0_2, masked0, 0);
+    let (r1, carry_19) = add_carry(t1_3, masked1, carry_18);
+    let (r2, _) = add_carry(t2_6, masked2, carry_19);
+    out[0] = r0;
+    out[1] = r1;
+    out[2] = r2;
+    out[3] = t3_7;
+}
+
+const fn to_words_kernel(out: &mut [u64; 4], a: &[u64; 4]) {
+    let a0 = a[0];
+    let a1 = a[1];
+    let a2 = a[2];
+    let a3 = a[3];
+
+    // Subtract p, unless that borrows
+    let (less0, borrow_1) = sub_borrow(a0, 0xbfd25e8cd0364141, 0);
+    let (less1, borrow_2) = sub_borrow(a1, 0xbaaedce6af48a03b, borrow_1);
+    let (less2, borrow_3) = sub_borrow(a2, 0xfffffffffffffffe, borrow_2);
+    let (less3, borrow_4) = sub_borrow(a3, 0xffffffffffffffff, borrow_3);
+    let borrow_4_mask = mask_of(borrow_4);
+    let r0 = choose(borrow_4_mask, a0, less0);
+    let r1 = choose(borrow_4_mask, a1, less1);
+    let r2 = choose(borrow_4_mask, a2, less2);
+    let r3 = choose(borrow_4_mask, a3, less3);
+    out[0] = r0;
+    out[1] = r1;
+    out[2] = r2;
     out[3] = r3;
 }

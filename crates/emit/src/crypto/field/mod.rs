@@ -8,10 +8,10 @@ mod routines;
 
 use std::collections::BTreeSet;
 
-use limbsmith_checker::{ProvedField, formula};
+use limbsmith_checker::{ProvedCode, ProvedField, formula};
 use limbsmith_ir::crypto::Code;
 use limbsmith_ir::kernel::{Access, Param, ParamKind};
-use limbsmith_ir::{Image, Kernel, WordSize};
+use limbsmith_ir::{Image, WordSize};
 
 use super::{algorithm, needs};
 use crate::comment::Block;
@@ -33,7 +33,8 @@ struct Function<'a> {
     name: String,
     /// Its contract, as a doc comment.
     comment: String,
-    kernel: &'a Kernel,
+    params: Vec<Param>,
+    returns: bool,
     image: Option<&'a Image>,
 }
 
@@ -52,7 +53,8 @@ impl<'a> Function<'a> {
             functions.push(Self {
                 name: operation.name(),
                 comment: quoted(&summary).lines("///"),
-                kernel: function.kernel.code(),
+                params: function.kernel.code().params.clone(),
+                returns: function.kernel.code().result.is_some(),
                 image: function.machine.as_ref().map(|image| image.code()),
             });
         }
@@ -61,7 +63,8 @@ impl<'a> Function<'a> {
             functions.push(Self {
                 name: formula.name.clone(),
                 comment: quoted(&formula::describe(field.layout(), formula)?.summary).lines("///"),
-                kernel: proved.kernel.code(),
+                params: proved.kernel.code().params.clone(),
+                returns: false,
                 image: proved.machine.as_ref().map(|image| image.code()),
             });
         }
@@ -72,7 +75,7 @@ impl<'a> Function<'a> {
     fn parameters(&self) -> Vec<(String, &Param)> {
         let callee = format!("{}_proved", self.name);
         let mut scope = Scope::new(KEYWORDS.split(' ').chain([callee.as_str(), "result"]));
-        self.kernel.params.iter().map(|param| (scope.claim(&respell(&param.name)), param)).collect()
+        self.params.iter().map(|param| (scope.claim(&respell(&param.name)), param)).collect()
     }
 
     /// The start of a function that takes its parameters.
@@ -83,14 +86,14 @@ impl<'a> Function<'a> {
             ParamKind::Condition | ParamKind::Integer => format!("{name}: u32"),
         };
         let list = Vec::from_iter(self.parameters().into_iter().map(declare)).join(", ");
-        signature(head, &list, if self.kernel.result.is_some() { " -> u32" } else { "" })
+        signature(head, &list, if self.returns { " -> u32" } else { "" })
     }
 
     /// The function that leads to the portable kernel, which takes references. So it copies whatever a write might reach.
     fn portable_entrance(&self) -> String {
         let parameters = self.parameters();
         let is_written = |len| {
-            self.kernel.params.iter().any(|param| {
+            self.params.iter().any(|param| {
                 matches!(param.kind, ParamKind::Words { len: own, access } if own == len && access != Access::In)
             })
         };
@@ -114,9 +117,9 @@ impl<'a> Function<'a> {
             });
         }
         let call = format!("{}_proved({})", self.name, arguments.join(", "));
-        let body = match self.kernel.result {
-            Some(_) => format!("{before}    let result = {call};\n{after}    u32::from(result)\n"),
-            None => format!("{before}    {call};\n{after}"),
+        let body = match self.returns {
+            true => format!("{before}    let result = {call};\n{after}    u32::from(result)\n"),
+            false => format!("{before}    {call};\n{after}"),
         };
         let signature = self.signature(&format!("pub unsafe fn {}", self.name));
         format!("\n{}#[inline(never)]\n{signature}\n{body}}}\n", self.comment)
@@ -165,30 +168,37 @@ pub fn admit(images: &[Image]) -> Result<(), Error> {
     }
 }
 
-fn opening(name: &str, path: &str, field: &ProvedField, features: &BTreeSet<&str>) -> Result<String, Error> {
-    if !field.is_proved_prime() {
-        return Err(Error::Path("a field's modulus must be proved to be prime"));
-    }
-    Ok(include_str!("path.rs.txt")
+fn opening(name: &str, path: &str, features: &BTreeSet<&str>) -> String {
+    include_str!("path.rs.txt")
         .replace("@marker@", MARKER)
         .replace("@name@", name)
         .replace("@path@", path)
         .replace("@needs@", &Vec::from_iter(features.iter().map(|it| format!("Feature::{it}"))).join(", "))
+}
+
+/// The opening of a path of scalar code, and its routines.
+fn shared(name: &str, path: &str, field: &ProvedField, features: &BTreeSet<&str>) -> Result<String, Error> {
+    if !field.is_proved_prime() {
+        return Err(Error::Path("a field's modulus must be proved to be prime"));
+    }
+    let basic = include_str!("basic.rs.txt")
         .replace("@limbs@", &field.layout().limbs.len().to_string())
-        .replace("@basic@", &BASIC.join(", ")))
+        .replace("@basic@", &BASIC.join(", "));
+    Ok(opening(name, path, features) + &basic + &routines::all(field)?)
 }
 
 /// The file of the path `portable`.
 pub fn portable(name: &str, field: &ProvedField) -> Result<String, Error> {
     let functions = Function::all(field)?;
-    let named = functions.iter().map(|it| (format!("{}_proved", it.name), it.kernel));
+    let codes =
+        field.kernels().map(|it| it.kernel.code()).chain(field.formulas().iter().map(|it| it.kernel.code()));
+    let named = functions.iter().map(|it| format!("{}_proved", it.name)).zip(codes);
     let kernels = Functions::of_kernels(named, |name, role| match role {
         Role::Operation => name.to_owned(),
         _ => rust::portable::spelling(name, role),
     })?;
     let label = |role| if role == Role::Operation { SOURCE_LABEL.to_owned() } else { String::new() };
-    Ok(opening(name, "portable", field, &BTreeSet::new())?
-        + &routines::all(field)?
+    Ok(shared(name, "portable", field, &BTreeSet::new())?
         + &String::from_iter(functions.iter().map(Function::portable_entrance))
         + &rust::portable::items(&kernels, WordSize::Bits64, "", |kernel| label(kernel.role)))
 }
@@ -196,13 +206,31 @@ pub fn portable(name: &str, field: &ProvedField) -> Result<String, Error> {
 /// The file of the path `adx`. What has no machine code comes from the portable one.
 pub fn adx(name: &str, field: &ProvedField) -> Result<String, Error> {
     let functions = Function::all(field)?;
-    let mut text =
-        opening(name, "adx", field, &features(functions.iter().filter_map(|it| it.image))?)? + "\n";
-    let shared = functions.iter().filter(|function| function.image.is_none());
-    text.extend(shared.map(|function| format!("pub use super::portable::{};\n", function.name)));
-    text += &routines::all(field)?;
+    let mut text = shared(name, "adx", field, &features(functions.iter().filter_map(|it| it.image))?)? + "\n";
+    let portable = functions.iter().filter(|function| function.image.is_none());
+    text.extend(portable.map(|function| format!("pub use super::portable::{};\n", function.name)));
     for function in &functions {
         text.extend(function.image.map(|image| function.machine_code(image)).transpose()?);
+    }
+    Ok(text)
+}
+
+/// The file of a path that has these formulas in the lanes of vectors.
+pub fn lanes(name: &str, path: &str, functions: &[ProvedCode<Image>]) -> Result<String, Error> {
+    let mut text = opening(name, path, &features(functions.iter().map(ProvedCode::code))?);
+    for proved in functions {
+        let (storage, formula) = (proved.storage(), proved.formula());
+        if [&storage.inputs, &storage.outputs].iter().any(|side| side.layout.word != WordSize::Bits64) {
+            return Err(Error::Path("a field's words must have 64 bits"));
+        }
+        let function = Function {
+            name: formula.name.clone(),
+            comment: quoted(&formula::describe_in(storage, formula)?.summary).lines("///"),
+            params: formula.params_in(storage),
+            returns: false,
+            image: Some(proved.code()),
+        };
+        text += &function.machine_code(proved.code())?;
     }
     Ok(text)
 }

@@ -78,9 +78,9 @@ fn variables(program: &Program) -> Result<BTreeSet<&str>, Error> {
     let (mut variables, mut counters) = (BTreeSet::new(), BTreeSet::new());
     Command::visit(&program.body, &mut |command| match command {
         Command::Assign { name, .. } | Command::Declassify { name, .. } => {
-            drop(variables.insert(name.as_str()))
+            _ = variables.insert(name.as_str())
         }
-        Command::Loop { counter, .. } => drop(counters.insert(counter.as_str())),
+        Command::Loop { counter, .. } => _ = counters.insert(counter.as_str()),
         _ => {}
     });
     let declared =
@@ -194,7 +194,11 @@ impl<'a> Printer<'a> {
                 let [a, b] = &**operands;
                 let sign = match op {
                     Op::Sub => {
-                        return Ok(format!("usize::saturating_sub({}, {})", self.number(a)?, self.number(b)?));
+                        return Ok(format!(
+                            "usize::saturating_sub({}, {})",
+                            self.number(a)?,
+                            self.number(b)?
+                        ));
                     }
                     Op::Min => return Ok(format!("usize::min({}, {})", self.number(a)?, self.number(b)?)),
                     Op::Add => "+",

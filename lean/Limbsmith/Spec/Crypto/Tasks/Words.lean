@@ -1,7 +1,7 @@
 import Limbsmith.Spec.Crypto.Job
 /-! # The kernels that all programs share
 
-They cut a secret scalar into digits, and look an entry up by a secret index. Every cell has 64 bits. -/
+They cut a secret scalar into digits, and look an entry up by a secret index. Cells have 64 bits, unless a task says otherwise. -/
 namespace Limbsmith.Crypto.Words
 
 /-- The number in some words, of which the least significant is first. -/
@@ -23,6 +23,12 @@ def signedDigit (window : Nat) (k : Int) (i : Nat) : Int :=
 def oddDigit (window count : Nat) (k : Int) (i : Nat) : Int :=
   if i + 1 = count then 2 * (digit window (k / 2) i % 2 ^ (window - 1)) + 1 else 2 * digit window (k / 2) i + 1 - 2 ^ window
 
+/-- Bit `i` of a scalar whose bits from `low` are kept, up to bit `high`, which is set. The others are cleared. -/
+def clamped (low high i : Nat) (bit : Int) : Int := if i = high then 1 else if low ≤ i ∧ i < high then bit else 0
+
+/-- Whether bit `i` of such a scalar differs from the one below. -/
+def change (low high : Nat) (k : Int) (i : Nat) : Int := (clamped low high i (digit 1 k i) + clamped low high (i - 1) (borrow 1 k i)) % 2
+
 inductive Task where
   /-- Among `entries` of `size` words, which are numbered from `first`. A lower index gives zeros or, if `keeps`, leaves
   `out` as it is. -/
@@ -31,7 +37,9 @@ inductive Task where
   | signedDigits (words window count : Nat)
   | oddDigits (words window count : Nat)
   /-- The conditions of a ladder's swaps. -/
-  | bitChanges (words count : Nat)
+  | bitChanges (words low high : Nat)
+  /-- Its cells are bytes. -/
+  | lowBits (bytes bits : Nat)
   deriving DecidableEq
 
 def buffer (name : String) (count : Nat) : Buffer := { name, width := 8, count }
@@ -53,9 +61,12 @@ def Task.job : Task → Job
     .once [(buffer "indices" count, .output), (buffer "signs" count, .output), (buffer "scalar" words, .input)] (fun _ => True)
       fun x y => ∀ i < count, (y 1).getD i 0 = (if oddDigit window count (number (x 2)) i < 0 then 1 else 0) ∧
         2 * (y 0).getD i 0 + 1 = (oddDigit window count (number (x 2)) i).natAbs
-  | .bitChanges words count =>
-    .once [(buffer "changes" count, .output), (buffer "scalar" words, .input)] (fun _ => True)
-      fun x y => ∀ i < count, (y 0).getD i 0 = (digit 1 (number (x 1)) i + borrow 1 (number (x 1)) i) % 2
+  | .lowBits bytes bits =>
+    .once [({ name := "out", width := 1, count := bytes }, .output), ({ name := "number", width := 1, count := bytes }, .input)] (fun _ => True)
+      fun x y => y 0 = (x 1).mapIdx fun i byte => byte % 2 ^ (bits - 8 * i)
+  | .bitChanges words low high =>
+    .once [(buffer "changes" (high + 2), .output), (buffer "scalar" words, .input)] (fun _ => True)
+      fun x y => ∀ i < high + 2, (y 0).getD i 0 = change low high (number (x 1)) i
 
 def Task.summary : Task → String
   | .lookup entries size first keeps =>
@@ -66,6 +77,8 @@ def Task.summary : Task → String
   | .signedDigits _ window count => s!"Writes the low {count} of Booth's digits of `scalar` in base 2^{window}. A sign is 1 for minus."
   | .oddDigits _ window count =>
     s!"Writes `scalar`, with its low bit set, as {count} odd digits in base 2^{window}. A digit is twice its index plus 1, and its sign is 1 for minus."
-  | .bitChanges _ count => s!"Writes whether each of the low {count} bits of `scalar` differs from the one below. Below bit 0 is a 0."
+  | .bitChanges _ low high =>
+    s!"Clears the bits of `scalar` below {low} and above {high}, sets bit {high}, and writes whether each bit differs from the one below."
+  | .lowBits _ bits => s!"Copies the low {bits} bits of a little-endian number, and clears any others."
 
 end Limbsmith.Crypto.Words

@@ -1,0 +1,71 @@
+//! X25519 on eight pairs of keys at once. The rounds are a proved program, and what surrounds them is written here.
+
+use super::{LEN, PrivateKey, PublicKey, SharedSecret, multiply};
+use crate::Error;
+use crate::provider::{Choice, Path, choice};
+use crate::secret::Secret;
+
+const LANES: usize = 8;
+
+type Results = [[u8; LEN]; LANES];
+type Group<'a> = [(&'a PrivateKey, &'a PublicKey); LANES];
+
+pub(crate) struct Kernels {
+    /// The ladder in vectors, and the fewest pairs for which that is faster than one after another.
+    lanes: Option<(unsafe fn(&mut Results, &Group<'_>), usize)>,
+}
+
+macro_rules! path {
+    (x25519_many, serial) => {
+        Path { name: "serial", needs: &[], kernels: Kernels { lanes: None } }
+    };
+    (x25519_many, ($path:ident, $fewest:literal)) => {{
+        use crate::generated::curve25519_many::$path::{NAME, NEEDS, load, store};
+        use crate::generated::x25519_many::$path::rounds;
+        // SAFETY: the caller vouches for the features.
+        let ladder =
+            |out: &mut _, group: &Group<'_>| unsafe { lanes::ladder(out, group, load, rounds, store) };
+        Path { name: NAME, needs: &[NEEDS], kernels: Kernels { lanes: Some((ladder, $fewest)) } }
+    }};
+}
+
+pub(crate) static X25519_MANY: Choice<Kernels> =
+    choice!(path!(x25519_many), x86_64: [(ifma, 3), (avx2, 6)], neon: [], otherwise: serial);
+
+/// What [`PrivateKey::agree`] gives for each pair, in order. A failure does not bear on the other pairs.
+///
+/// Pairs are taken eight at a time, and share the lanes of vectors and one inversion.
+///
+/// Label: tested, on the proved kernels of its curve.
+pub fn agree_many<'a>(
+    pairs: impl IntoIterator<Item = (&'a PrivateKey, &'a PublicKey)>,
+) -> impl Iterator<Item = Result<SharedSecret, Error>> {
+    let (mut pairs, mut results, mut ready) = (pairs.into_iter().fuse(), Secret::zero(), 0..0);
+    core::iter::from_fn(move || {
+        if ready.start == ready.end {
+            // Spare lanes repeat the first pair.
+            let (mut group, mut count) = ([pairs.next()?; LANES], 1);
+            for pair in pairs.by_ref().take(LANES - 1) {
+                group[count] = pair;
+                count += 1;
+            }
+            compute(&mut results, &group, count);
+            ready = 0..count;
+        }
+        ready.next().map(|lane| SharedSecret::unless_zero(&results[lane]))
+    })
+}
+
+fn compute(results: &mut Results, group: &Group<'_>, count: usize) {
+    match X25519_MANY.kernels().lanes {
+        // SAFETY: the provider gives only what the processor can run.
+        Some((ladder, fewest)) if count >= fewest => unsafe { ladder(results, group) },
+        _ => {
+            for (out, (key, peer)) in results.iter_mut().zip(&group[..count]) {
+                multiply(out, key.as_bytes(), peer.as_bytes());
+            }
+        }
+    }
+}
+
+crate::cpu::x86_64! { mod lanes; }
