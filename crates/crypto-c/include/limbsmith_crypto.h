@@ -359,6 +359,91 @@ void limbsmith_x448_public_key(uint8_t out[56], const uint8_t scalar[56]);
 /* Label: tested. */
 LIMBSMITH_MUST_USE int limbsmith_x448_generate(uint8_t scalar[56]);
 
+/* ---- ECDH and ECDSA: SEC 1 and RFC 6979 ----
+ *
+ * Let n be limbsmith_curve_scalar_len(curve). A private key and a shared secret have n bytes, big-endian. A public key
+ * has 1 + 2n, or 1 + n if it is compressed. A signature is r and then s, in 2n bytes. An output may overlap any input.
+ * Keys and signatures are validated on every call. docs/library-ec.md has the rules. */
+
+enum {
+    LIMBSMITH_P256 = 1,
+    LIMBSMITH_P384 = 2,
+    LIMBSMITH_P521 = 3,
+    LIMBSMITH_SECP256K1 = 4
+};
+
+/* Finds a curve by a name such as "P-256". Case, hyphens and underscores are ignored.
+ * Label: tested. */
+int limbsmith_curve_by_name(int *curve, const char *name);
+
+/* 32, 48 or 66, or 0 if there is no such curve.
+ * Label: tested. */
+size_t limbsmith_curve_scalar_len(int curve);
+
+/* Writes a random private key.
+ * Label: tested, on the proved kernels of its curve. */
+LIMBSMITH_MUST_USE int limbsmith_ec_generate(uint8_t *out, size_t out_len, int curve);
+
+/* out_len picks the encoding.
+ * Label: tested, on the proved kernels of its curve, assuming the group laws. */
+int limbsmith_ec_public_key(uint8_t *out, size_t out_len, const uint8_t *key, size_t key_len, int curve);
+
+/* Validates a public key, and writes it in the encoding that out_len picks.
+ * Label: tested, on the proved kernels of its curve. */
+LIMBSMITH_MUST_USE
+int limbsmith_ec_convert(uint8_t *out, size_t out_len, const uint8_t *public_key, size_t public_len, int curve);
+
+/* Label: tested, on the proved kernels of its curve, assuming the group laws. */
+LIMBSMITH_MUST_USE
+int limbsmith_ecdh(uint8_t *out, size_t out_len, const uint8_t *key, size_t key_len,
+                   const uint8_t *peer, size_t peer_len, int curve);
+
+/* The nonce comes from the key, the message and fresh randomness.
+ * Label: tested, on the proved kernels of its curve and hash, assuming the group laws. */
+LIMBSMITH_MUST_USE
+int limbsmith_ecdsa_sign(uint8_t *out, size_t out_len, const uint8_t *msg, size_t len,
+                         const uint8_t *key, size_t key_len, int hash, int curve);
+
+/* The nonce comes from the key and the message alone.
+ * Label: tested, on the proved kernels of its curve and hash, assuming the group laws. */
+int limbsmith_ecdsa_sign_deterministic(uint8_t *out, size_t out_len, const uint8_t *msg, size_t len,
+                                       const uint8_t *key, size_t key_len, int hash, int curve);
+
+/* len must be the length of a digest.
+ * Label: tested, on the proved kernels of its curve and hash, assuming the group laws. */
+LIMBSMITH_MUST_USE
+int limbsmith_ecdsa_sign_digest(uint8_t *out, size_t out_len, const uint8_t *digest, size_t len,
+                                const uint8_t *key, size_t key_len, int hash, int curve);
+
+/* Label: tested, on the proved kernels of its curve and hash, assuming the group laws. */
+int limbsmith_ecdsa_sign_digest_deterministic(uint8_t *out, size_t out_len, const uint8_t *digest, size_t len,
+                                              const uint8_t *key, size_t key_len, int hash, int curve);
+
+/* Its time depends on all its arguments. Both a low and a high s pass.
+ * Label: tested, on the proved kernels of its curve and hash, assuming the group laws. */
+LIMBSMITH_MUST_USE
+int limbsmith_ecdsa_verify(const uint8_t *sig, size_t sig_len, const uint8_t *msg, size_t len,
+                           const uint8_t *public_key, size_t public_len, int hash, int curve);
+
+/* len is at least 20. The caller must have computed the digest.
+ * Label: tested, on the proved kernels of its curve, assuming the group laws. */
+LIMBSMITH_MUST_USE
+int limbsmith_ecdsa_verify_digest(const uint8_t *sig, size_t sig_len, const uint8_t *digest, size_t len,
+                                  const uint8_t *public_key, size_t public_len, int curve);
+
+/* Returns LIMBSMITH_ERROR_UNAUTHENTIC if s is above half the curve's order. It does not verify the signature.
+ * Label: tested, on the proved kernels of its curve. */
+LIMBSMITH_MUST_USE int limbsmith_ecdsa_check_low_s(const uint8_t *sig, size_t sig_len, int curve);
+
+/* *out_len is the room in out, and becomes the length. 139 bytes are always enough.
+ * Label: tested, on the proved kernels of its curve. */
+int limbsmith_ecdsa_to_der(uint8_t *out, size_t *out_len, const uint8_t *sig, size_t sig_len, int curve);
+
+/* Takes nothing but what limbsmith_ecdsa_to_der can write.
+ * Label: tested, on the proved kernels of its curve. */
+LIMBSMITH_MUST_USE
+int limbsmith_ecdsa_from_der(uint8_t *out, size_t out_len, const uint8_t *der, size_t der_len, int curve);
+
 /* ---- The provider ----
  *
  * A primitive, such as "sha256", has several paths, such as "sha_ni", which give the same results. Its first use

@@ -9,6 +9,7 @@ mod aead;
 mod buffers;
 mod chacha20;
 mod context;
+mod ec;
 mod hash;
 mod hash_to_curve;
 mod hkdf;

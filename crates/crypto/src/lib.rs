@@ -21,6 +21,7 @@ pub mod aead;
 pub mod chacha20;
 mod chunk;
 mod cpu;
+pub mod ec;
 mod error;
 mod field;
 mod generated;

@@ -1,6 +1,7 @@
 //! The public interface, on every path that the processor has. `LIMBSMITH_FULL=1` adds the slow cases.
 
 mod ciphers;
+mod ec;
 mod hash_to_curve;
 mod hashes;
 mod macs;
