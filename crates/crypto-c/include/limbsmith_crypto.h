@@ -444,6 +444,38 @@ int limbsmith_ecdsa_to_der(uint8_t *out, size_t *out_len, const uint8_t *sig, si
 LIMBSMITH_MUST_USE
 int limbsmith_ecdsa_from_der(uint8_t *out, size_t out_len, const uint8_t *der, size_t der_len, int curve);
 
+/* ---- Ed25519: RFC 8032 ----
+ *
+ * A private key is a seed of 32 bytes. docs/library-ed25519.md says exactly which signatures are accepted. */
+
+typedef struct { uint64_t opaque[32]; } limbsmith_ed25519_ctx;
+
+/* Label: tested. */
+LIMBSMITH_MUST_USE int limbsmith_ed25519_generate(uint8_t seed[32]);
+
+/* Label: tested, on the proved kernels of its curve and hash. */
+void limbsmith_ed25519_public_key(uint8_t out[32], const uint8_t seed[32]);
+
+/* It finds the public key first, and so takes twice as long as limbsmith_ed25519_sign_with.
+ * Label: tested, on the proved kernels of its curve and hash. */
+int limbsmith_ed25519_sign(uint8_t sig[64], const uint8_t *msg, size_t len, const uint8_t seed[32]);
+
+/* Prepares a key once for any number of signatures. Wipe the context after the last.
+ * Label: tested, on the proved kernels of its curve and hash. */
+int limbsmith_ed25519_init(limbsmith_ed25519_ctx *ctx, const uint8_t seed[32]);
+
+/* Label: tested, on the proved kernels of its curve and hash. */
+int limbsmith_ed25519_sign_with(const limbsmith_ed25519_ctx *ctx, uint8_t sig[64], const uint8_t *msg, size_t len);
+
+/* Gives LIMBSMITH_ERROR_KEY if the key is not canonical, off the curve, or of low order.
+ * Label: tested, on the proved kernels of its field. */
+LIMBSMITH_MUST_USE int limbsmith_ed25519_check_key(const uint8_t public_key[32]);
+
+/* Fails as limbsmith_ed25519_check_key does, or with LIMBSMITH_ERROR_UNAUTHENTIC. The time depends on all inputs.
+ * Label: tested, on the proved kernels of its curve and hash. */
+LIMBSMITH_MUST_USE
+int limbsmith_ed25519_verify(const uint8_t sig[64], const uint8_t *msg, size_t len, const uint8_t public_key[32]);
+
 /* ---- The provider ----
  *
  * A primitive, such as "sha256", has several paths, such as "sha_ni", which give the same results. Its first use

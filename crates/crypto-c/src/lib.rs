@@ -10,6 +10,7 @@ mod buffers;
 mod chacha20;
 mod context;
 mod ec;
+mod ed25519;
 mod hash;
 mod hash_to_curve;
 mod hkdf;

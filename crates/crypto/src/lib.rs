@@ -22,6 +22,8 @@ pub mod chacha20;
 mod chunk;
 mod cpu;
 pub mod ec;
+pub mod ed25519;
+mod edwards25519;
 mod error;
 mod field;
 mod generated;

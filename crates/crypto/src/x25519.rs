@@ -6,6 +6,7 @@ pub(crate) mod many;
 
 pub use self::keys::{PrivateKey, PublicKey, SharedSecret};
 pub use self::many::agree_many;
+use crate::edwards25519::x25519_base as multiply_base;
 use crate::field::on_path;
 use crate::secret::Secret;
 
@@ -16,8 +17,4 @@ fn multiply(out: &mut [u8; LEN], scalar: &[u8; LEN], u: &[u8; LEN]) {
     let words = Secret(core::array::from_fn(|index| u64::from_le_bytes(scalar.as_chunks().0[index])));
     // SAFETY: the buffers are whole, and the output is apart from the others.
     unsafe { on_path!(CURVE25519, x25519::function(out, &*words, u)) }
-}
-
-fn multiply_base(out: &mut [u8; LEN], scalar: &[u8; LEN]) {
-    multiply(out, scalar, &core::array::from_fn(|index| if index == 0 { 9 } else { 0 }));
 }

@@ -2,6 +2,7 @@
 
 mod ciphers;
 mod ec;
+mod ed25519;
 mod hash_to_curve;
 mod hashes;
 mod macs;

@@ -1,0 +1,71 @@
+//! Ed25519.
+
+use std::ffi::c_int;
+
+use library::ed25519::{self, PUBLIC_KEY_LEN, SEED_LEN, SIGNATURE_LEN, SigningKey, VerifyingKey};
+
+use crate::buffers::{Output, array, input};
+use crate::status::{Failure, or_abort, require, scrubbed, status};
+
+type Context = crate::context::Context<SigningKey, 32, 30>;
+
+/// More than the stack that making a key and signing take.
+const DEPTH: usize = 8192;
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn limbsmith_ed25519_generate(seed: *mut u8) -> c_int {
+    scrubbed::<DEPTH>(|| Output::new(seed, SEED_LEN)?.write(SigningKey::generate()?.seed()))
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn limbsmith_ed25519_public_key(out: *mut u8, seed: *const u8) {
+    or_abort(|| {
+        let (out, seed) = (Output::new(out, PUBLIC_KEY_LEN)?, array(seed)?);
+        let result = scrubbed::<DEPTH>(|| out.write(SigningKey::from_seed(seed).verifying_key().as_bytes()));
+        require(result == 0, Failure::Internal)
+    });
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn limbsmith_ed25519_sign(
+    sig: *mut u8,
+    msg: *const u8,
+    len: usize,
+    seed: *const u8,
+) -> c_int {
+    scrubbed::<DEPTH>(|| {
+        Output::new(sig, SIGNATURE_LEN)?.write(&SigningKey::from_seed(array(seed)?).sign(input(msg, len)?))
+    })
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn limbsmith_ed25519_init(ctx: *mut Context, seed: *const u8) -> c_int {
+    scrubbed::<DEPTH>(|| Context::init(ctx, || Ok(SigningKey::from_seed(array(seed)?))))
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn limbsmith_ed25519_sign_with(
+    ctx: *const Context,
+    sig: *mut u8,
+    msg: *const u8,
+    len: usize,
+) -> c_int {
+    scrubbed::<DEPTH>(|| Output::new(sig, SIGNATURE_LEN)?.write(&Context::get(ctx)?.sign(input(msg, len)?)))
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn limbsmith_ed25519_check_key(public_key: *const u8) -> c_int {
+    status(|| Ok(VerifyingKey::from_bytes(input(public_key, PUBLIC_KEY_LEN)?).map(drop)?))
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn limbsmith_ed25519_verify(
+    sig: *const u8,
+    msg: *const u8,
+    len: usize,
+    public_key: *const u8,
+) -> c_int {
+    status(|| {
+        Ok(ed25519::verify(input(public_key, PUBLIC_KEY_LEN)?, input(msg, len)?, input(sig, SIGNATURE_LEN)?)?)
+    })
+}
