@@ -101,6 +101,9 @@ run_meta do
 /-- info: 'Limbsmith.checkLibraryLoops_sound' depends on axioms: [propext, Classical.choice, Quot.sound] -/
 #guard_msgs in #print axioms Limbsmith.checkLibraryLoops_sound
 
+/-- info: 'Limbsmith.checkProgram_sound' depends on axioms: [propext, Classical.choice, Quot.sound] -/
+#guard_msgs in #print axioms Limbsmith.checkProgram_sound
+
 /-- info: 'Limbsmith.Security.oneTimePad_secret' depends on axioms: [propext, Classical.choice, Quot.sound] -/
 #guard_msgs in #print axioms Limbsmith.Security.oneTimePad_secret
 

@@ -18,7 +18,8 @@ fn kernels_of_many_sizes_are_proved() {
             Word::OddDigits { words, window, count },
         ]
     });
-    for word in lookups.into_iter().chain(digits).chain([Word::BitChanges { words: 2, count: 129 }]) {
+    let decoders = [Word::BitChanges { words: 2, low: 3, high: 126 }, Word::LowBits { bytes: 4, bits: 31 }];
+    for word in lookups.into_iter().chain(digits).chain(decoders) {
         for code in [word.portable()].into_iter().chain(word.avx2()) {
             prove(word, code).unwrap();
         }
@@ -32,7 +33,8 @@ fn a_kernel_with_the_same_parameters_and_another_meaning_is_refused() {
         (lookup(8, 8, 0, false), lookup(8, 8, 1, false)),
         (lookup(8, 8, 1, true), lookup(8, 8, 2, true)),
         (Word::Digits { words, window, count }, Word::Digits { words, window: 4, count }),
-        (Word::Digits { words, window: 1, count }, Word::BitChanges { words, count }),
+        (Word::BitChanges { words, low: 2, high: 70 }, Word::BitChanges { words, low: 3, high: 70 }),
+        (Word::LowBits { bytes: 4, bits: 31 }, Word::LowBits { bytes: 4, bits: 32 }),
         (Word::SignedDigits { words, window, count }, Word::OddDigits { words, window, count }),
         (Word::SignedDigits { words, window, count }, Word::SignedDigits { words, window: 6, count }),
     ];

@@ -38,7 +38,6 @@ pub mod provider;
 pub mod random;
 #[cfg(any(feature = "aead", feature = "digest"))]
 pub mod rustcrypto;
-#[allow(dead_code, reason = "only generated programs use it")]
 mod scratch;
 mod secret;
 mod tag;

@@ -134,7 +134,7 @@ impl Callee {
 
     /// Another program of the caller's family.
     pub fn program(program: &ProvedProgram) -> Self {
-        let claim = Data::new().number(4).data(&program.goal);
+        let claim = Data::new().number(4).with(&program.goal.0);
         Self { claim, name: program.name.clone(), home: Home::Program(Box::new(program.clone())) }
     }
 
@@ -172,7 +172,7 @@ impl ProvedProgram {
         let is_foreign =
             |callee: &&Callee| matches!(&callee.home, Home::Program(other) if other.family != family);
         let proved = Vec::from_iter(proved.iter().filter(|callee| !is_foreign(callee)));
-        let mut request = request!(Command::Programs, family.as_bytes(), goal, plan, proved.len());
+        let mut request = request!(Command::Programs, family.as_bytes(), goal.0, plan, proved.len());
         proved.iter().for_each(|callee| put!(&mut request; callee.claim));
         let program = ask(request, syntax::program).and_then(|program| program).map_err(named)?;
 

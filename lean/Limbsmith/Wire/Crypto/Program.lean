@@ -12,13 +12,19 @@ namespace Program
 open Wire
 variable {Goal : Type}
 
+/-- Reads all of a string of bytes, so that a goal means the same wherever Rust puts it. -/
+def framed {α : Type} [Read α] : Reader α := do
+  let bytes : ByteArray ← read
+  let some (value, rest) := (read : Reader α) ⟨bytes, 0⟩ | failure
+  if rest.position = bytes.size then return value else failure
+
 instance [Read Goal] : Read (Callee Goal) where
   read := do match (← read : Nat) with
     | 0 => return .operation (← read) (← read)
     | 1 => return .routine (← read) (← read)
     | 2 => return .formula (← read) (← read)
     | 3 => return .task (← readTask) (← read)
-    | 4 => return .program (← read)
+    | 4 => return .program (← framed)
     | _ => failure
 
 def writePublic (out : ByteArray) : Public → ByteArray

@@ -11,7 +11,8 @@ open Crypto.Program
 
 def serveFamily (family : Family) (goals : Read family.Goal) (plans : Read family.Plan) (_ : DecidableEq family.Goal) :
     Reader (Except String ByteArray) := do
-  let (goal, plan, proved) ← (read : Reader (family.Goal × family.Plan × List (Crypto.Program.Callee family.Goal)))
+  let goal : family.Goal ← framed
+  let (plan, proved) ← (read : Reader (family.Plan × List (Crypto.Program.Callee family.Goal)))
   return (family.check goal plan).map (·.linked (family.wording goal) (interface goal) proved)
 
 def servePrograms : Reader (Except String ByteArray) := do
