@@ -51,19 +51,60 @@ pub(super) fn split_vartime(k: &[u64; 4]) -> Split {
     Split { halves: [first, second], negations: [outer.into(), (outer != is_negative).into()] }
 }
 
-#[test]
-fn the_halves_are_short_and_odd_and_add_up() {
-    let lambda = scalar(0x5363ad4cc05c30e0a5261c028812645a, 0x122e22ea20816678df02967c1b23bd72);
-    let join = |low: u64, high: u64| u128::from(low) | (u128::from(high) << 64);
-    let negate = |x: Scalar, sign: u64| if sign == 1 { -x } else { x };
-    let mut rng = fastrand::Rng::with_seed(1);
-    for _ in 0..3000 {
-        let mut k = [(); 4].map(|()| [0, u64::MAX, rng.u64(..), rng.u64(..)][rng.usize(..4)]);
-        k[2] = k[2].min(u64::MAX - 2);
-        let Split { halves, negations: [outer, inner] } = split_vartime(&k);
-        assert!(halves.iter().all(|half| half[0] % 2 == 1 && half[2] < 4), "{k:x?}");
-        let [first, second] = halves.map(|half| scalar(half[2].into(), join(half[0], half[1])));
-        let sum = negate(first + negate(lambda * second, inner), outer);
-        assert_eq!(sum.to_bytes_be(), scalar(join(k[2], k[3]), join(k[0], k[1])).to_bytes_be(), "{k:x?}");
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::ec::group::{Group, Projective, Secp256k1};
+    use crate::field::on_path;
+    use crate::secret::Flat;
+
+    fn join(low: u64, high: u64) -> u128 {
+        u128::from(low) | (u128::from(high) << 64)
+    }
+
+    /// What a split stands for.
+    fn total(split: &Split) -> [u64; 4] {
+        let lambda = scalar(0x5363ad4cc05c30e0a5261c028812645a, 0x122e22ea20816678df02967c1b23bd72);
+        let negate = |x: Scalar, sign: u64| if sign == 1 { -x } else { x };
+        let [first, second] = split.halves.map(|half| scalar(half[2].into(), join(half[0], half[1])));
+        let bytes =
+            negate(first + negate(lambda * second, split.negations[1]), split.negations[0]).to_bytes_be();
+        [3, 2, 1, 0].map(|i| u64::from_be_bytes(bytes.as_chunks().0[i]))
+    }
+
+    #[test]
+    fn the_halves_are_short_and_odd_and_add_up() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        for _ in 0..10_000 {
+            let mut k = [(); 4].map(|()| [0, u64::MAX, rng.u64(..), rng.u64(..)][rng.usize(..4)]);
+            k[2] = k[2].min(u64::MAX - 2);
+            let split = split_vartime(&k);
+            assert!(split.halves.iter().all(|half| half[0] % 2 == 1 && half[2] < 4), "{k:x?}");
+            assert_eq!(total(&split), k);
+        }
+    }
+
+    /// If the halves of 0 gain twice the last digit, that digit's term equals the sum before it.
+    #[test]
+    fn equal_points_make_the_program_start_again() {
+        let mut split = split_vartime(&[0; 4]);
+        let low = &mut split.halves[1][0];
+        *low = *low + 64 - 2 * (*low % 64);
+        let (k, Split { halves: [first, second], negations }) = (total(&split), &split);
+
+        let affine = |[x, y, z]: Projective<Secp256k1>| [x * z.invert(), y * z.invert()];
+        let generator = affine(*Secp256k1::multiply_generator(&[1, 0, 0, 0]));
+        let mut product = Projective::<Secp256k1>::ZERO;
+        let (out, point) = (product.as_mut_ptr().cast(), generator.as_ptr().cast());
+        // SAFETY: an array of elements is their limbs end to end, and the processor can run the path.
+        unsafe {
+            on_path!(
+                SECP256K1,
+                secp256k1_points::combine_split_vartime(out, &[0; 4], &k, point, first, second, negations)
+            );
+        }
+        let expected = affine(*Secp256k1::multiply_generator(&k)).map(|x| x.to_bytes_be());
+        assert_ne!(expected, [[0; 32]; 2]);
+        assert_eq!(affine(product).map(|x| x.to_bytes_be()), expected);
     }
 }
