@@ -38,6 +38,8 @@ pub(crate) mod sha512_many;
 pub(crate) mod weierstrass_words;
 pub(crate) mod x25519;
 pub(crate) mod x25519_many;
+#[allow(clippy::eq_op, clippy::identity_op, reason = "some bits of a clamped scalar are constants")]
 pub(crate) mod x25519_words;
 pub(crate) mod x448;
+#[allow(clippy::eq_op, clippy::identity_op, reason = "some bits of a clamped scalar are constants")]
 pub(crate) mod x448_words;

@@ -110,7 +110,6 @@ pub fn verify(expected: &[u8], received: &[u8]) -> Result<(), Error> {
 
 /// Makes a secret bit public. Each caller must say why that is harmless.
 #[inline]
-#[allow(dead_code, reason = "the curves are not there yet")]
 pub(crate) fn reveal(bit: subtle::Choice) -> bool {
     declassify(bit.unwrap_u8()).is_ok()
 }

@@ -9,10 +9,11 @@ const LANES: usize = 8;
 
 type Results = [[u8; LEN]; LANES];
 type Group<'a> = [(&'a PrivateKey, &'a PublicKey); LANES];
+type Ladder = unsafe fn(&mut Results, &Group<'_>);
 
 pub(crate) struct Kernels {
     /// The ladder in vectors, and the fewest pairs for which that is faster than one after another.
-    lanes: Option<(unsafe fn(&mut Results, &Group<'_>), usize)>,
+    lanes: Option<(Ladder, usize)>,
 }
 
 macro_rules! path {
@@ -22,9 +23,10 @@ macro_rules! path {
     (x25519_many, ($path:ident, $fewest:literal)) => {{
         use crate::generated::curve25519_many::$path::{NAME, NEEDS, load, store};
         use crate::generated::x25519_many::$path::rounds;
-        // SAFETY: the caller vouches for the features.
-        let ladder =
-            |out: &mut _, group: &Group<'_>| unsafe { lanes::ladder(out, group, load, rounds, store) };
+        let ladder: Ladder = |out, group| {
+            // SAFETY: the caller vouches for the features.
+            unsafe { lanes::ladder(out, group, load, rounds, store) }
+        };
         Path { name: NAME, needs: &[NEEDS], kernels: Kernels { lanes: Some((ladder, $fewest)) } }
     }};
 }

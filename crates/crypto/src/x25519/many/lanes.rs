@@ -12,6 +12,8 @@ type Elements = [Element<Field>; LANES];
 /// A word for each bit of a scalar, with a bit for each lane.
 type Bits = [u64; 8 * LEN];
 
+type Rounds<V> = unsafe fn(*mut V, *mut V, *mut V, *mut V, *const V, *const Bits);
+
 /// Whether each bit of each clamped scalar differs from the one below.
 fn bit_changes(changes: &mut Bits, group: &Group<'_>) {
     const LOW_BITS: u64 = 0x0101_0101_0101_0101;
@@ -35,7 +37,7 @@ pub(super) unsafe fn ladder<const N: usize>(
     out: &mut Results,
     group: &Group<'_>,
     load: unsafe fn(*mut [u64; N], *const Row),
-    rounds: unsafe fn(*mut [u64; N], *mut [u64; N], *mut [u64; N], *mut [u64; N], *const [u64; N], *const Bits),
+    rounds: Rounds<[u64; N]>,
     store: unsafe fn(*mut Row, *const [u64; N]),
 ) {
     let mut changes = Secret::zero();
