@@ -1,4 +1,5 @@
 import Examples.Curves
+import Examples.Edwards
 import Examples.Programs
 import Examples.Routines
 import Examples.Weierstrass
