@@ -1,4 +1,5 @@
 import Limbsmith.Check.Crypto.Aes
+import Limbsmith.Check.Crypto.Big
 import Limbsmith.Check.Crypto.Blake2
 import Limbsmith.Check.Crypto.ChaCha20
 import Limbsmith.Check.Crypto.Gcm
@@ -12,12 +13,14 @@ namespace Limbsmith.Crypto
 
 /-- What a check takes beside the code. -/
 def Task.Evidence : Task → Type
+  | .big _ => Big.Evidence
   | .poly1305 _ => Poly1305.Evidence
   | _ => Hints
 
 /-- Checks `code` for a task on `n` blocks. -/
 def Task.check (n : Nat) (code : Code) : (task : Task) → task.Evidence → Except String Unit
   | .words task => task.check code
+  | .big task => task.check n code
   | .chacha20 task | .poly1305 task | .sha2 task | .blake2 task | .aes task | .ghash task | .gcm task => task.check n code
 
 end Limbsmith.Crypto

@@ -1,5 +1,6 @@
 import Limbsmith.Check.Crypto
 import Limbsmith.Proof.Crypto.Aes
+import Limbsmith.Proof.Crypto.Big
 import Limbsmith.Proof.Crypto.Blake2
 import Limbsmith.Proof.Crypto.ChaCha20
 import Limbsmith.Proof.Crypto.Gcm
@@ -12,6 +13,7 @@ namespace Limbsmith.Crypto
 theorem Task.check_sound {task : Task} {n : Nat} {code : Code} {evidence : task.Evidence}
     (accepted : task.check n code evidence = .ok ()) : code.Meets (task.job.contract n) := by
   cases task <;> simp only [Task.check] at accepted
+  · exact Big.Task.check_sound accepted
   · exact ChaCha20.Task.check_sound accepted
   · exact Poly1305.Task.check_sound accepted
   · exact Sha2.Task.check_sound accepted

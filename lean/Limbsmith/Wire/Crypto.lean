@@ -2,6 +2,7 @@ import Limbsmith.Check.Crypto
 import Limbsmith.Check.Crypto.Loops
 import Limbsmith.Wire.Claims
 import Limbsmith.Wire.Crypto.Aes
+import Limbsmith.Wire.Crypto.Big
 import Limbsmith.Wire.Crypto.Blake2
 import Limbsmith.Wire.Crypto.ChaCha20
 import Limbsmith.Wire.Crypto.Gcm
@@ -19,6 +20,7 @@ def readTask : Reader Crypto.Task := do
   let (family, name, numbers) ← (read : Reader (String × String × List Nat))
   guard (numbers.all (· ≤ 4096))
   let task : Option Crypto.Task := match family with
+    | "big" => .big <$> Big.Task.named name numbers
     | "chacha20" => .chacha20 <$> ChaCha20.Task.named name numbers
     | "poly1305" => .poly1305 <$> Poly1305.Task.named name numbers
     | "sha2" => .sha2 <$> Sha2.Task.named name numbers
@@ -38,6 +40,7 @@ def readCode : Reader Code := do
   | _ => failure
 
 def readEvidence : (task : Crypto.Task) → Reader task.Evidence
+  | .big _ => Big.readEvidence
   | .poly1305 _ => Poly1305.readEvidence
   | .words _ => (read : Reader Hints)
   | .chacha20 _ | .sha2 _ | .blake2 _ | .aes _ | .ghash _ | .gcm _ => (read : Reader Hints)
@@ -58,6 +61,7 @@ def serveCrypto : Reader (Except String ByteArray) := do
   match command, task with
   | 0, task => return .ok (describeTask task n)
   | 1, task => return (task.check n (← readCode) (← readEvidence task)).map fun _ => .empty
+  | 2, .big task => Big.assist task n (← readCode)
   | 2, .poly1305 task => Poly1305.assist task n (← readCode)
   | 3, task =>
     let .blocks it := task.job | failure

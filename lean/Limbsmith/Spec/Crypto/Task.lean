@@ -1,4 +1,5 @@
 import Limbsmith.Spec.Crypto.Tasks.Aes
+import Limbsmith.Spec.Crypto.Tasks.Big
 import Limbsmith.Spec.Crypto.Tasks.Blake2
 import Limbsmith.Spec.Crypto.Tasks.ChaCha20
 import Limbsmith.Spec.Crypto.Tasks.Gcm
@@ -10,6 +11,7 @@ import Limbsmith.Spec.Crypto.Tasks.Words
 namespace Limbsmith.Crypto
 
 inductive Task where
+  | big (task : Big.Task)
   | chacha20 (task : ChaCha20.Task)
   | poly1305 (task : Poly1305.Task)
   | sha2 (task : Sha2.Task)
@@ -21,11 +23,13 @@ inductive Task where
 
 def Task.job : Task → Job
   | .words task => task.job
+  | .big task => task.job
   | .chacha20 task | .poly1305 task | .sha2 task | .blake2 task | .aes task | .ghash task | .gcm task => task.job
 
 /-- The job in words. -/
 def Task.summary : Task → String
   | .words task => task.summary
+  | .big task => task.summary
   | .chacha20 task | .poly1305 task | .sha2 task | .blake2 task | .aes task | .ghash task | .gcm task => task.summary
 
 end Limbsmith.Crypto
