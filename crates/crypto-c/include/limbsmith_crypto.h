@@ -476,6 +476,50 @@ LIMBSMITH_MUST_USE int limbsmith_ed25519_check_key(const uint8_t public_key[32])
 LIMBSMITH_MUST_USE
 int limbsmith_ed25519_verify(const uint8_t sig[64], const uint8_t *msg, size_t len, const uint8_t public_key[32]);
 
+/* ---- Big numbers ----
+ *
+ * A number is big-endian, in len bytes unless it has a length of its own. More than 2,048 bytes give
+ * LIMBSMITH_ERROR_TOO_LONG. A modulus must be odd; its parity and its length in bits are public. An operand may exceed it,
+ * and a result is below it. out may be any of the inputs. */
+
+/* out = base^exponent mod modulus. It needs about 110 KB of stack.
+ * Label: tested, on the proved kernels of big numbers and their proved exponentiation. */
+int limbsmith_modexp(uint8_t *out, const uint8_t *base, const uint8_t *exponent, const uint8_t *modulus, size_t len);
+
+/* The same, in a time that depends on the exponent.
+ * Label: tested, on the proved kernels of big numbers and their proved exponentiation. */
+int limbsmith_modexp_vartime(uint8_t *out, const uint8_t *base, const uint8_t *exponent, const uint8_t *modulus,
+                             size_t len);
+
+/* Label: tested, on the proved kernels of big numbers. */
+int limbsmith_modadd(uint8_t *out, const uint8_t *a, const uint8_t *b, const uint8_t *modulus, size_t len);
+
+/* Label: tested, on the proved kernels of big numbers. */
+int limbsmith_modsub(uint8_t *out, const uint8_t *a, const uint8_t *b, const uint8_t *modulus, size_t len);
+
+/* Label: tested, on the proved kernels of big numbers. */
+int limbsmith_modmul(uint8_t *out, const uint8_t *a, const uint8_t *b, const uint8_t *modulus, size_t len);
+
+/* out = 1 / a mod modulus, or 0 if there is no inverse.
+ * Label: tested. */
+int limbsmith_modinv(uint8_t *out, const uint8_t *a, const uint8_t *modulus, size_t len);
+
+/* out = a mod modulus.
+ * Label: tested, on the proved kernels of big numbers. */
+int limbsmith_big_mod(uint8_t *out, const uint8_t *a, size_t a_len, const uint8_t *modulus, size_t len);
+
+/* Sets *carry to 1 if the sum wraps around, and otherwise to 0.
+ * Label: tested, on the proved kernels of big numbers. */
+int limbsmith_big_add(uint8_t *out, uint8_t *carry, const uint8_t *a, const uint8_t *b, size_t len);
+
+/* Sets *borrow to 1 if a < b, so that the difference wraps around, and otherwise to 0.
+ * Label: tested, on the proved kernels of big numbers. */
+int limbsmith_big_sub(uint8_t *out, uint8_t *borrow, const uint8_t *a, const uint8_t *b, size_t len);
+
+/* Writes a_len + b_len bytes. The limit is for the sum of both lengths, each rounded up to a multiple of 8.
+ * Label: tested, on the proved kernels of big numbers. */
+int limbsmith_big_mul(uint8_t *out, const uint8_t *a, size_t a_len, const uint8_t *b, size_t b_len);
+
 /* ---- The provider ----
  *
  * A primitive, such as "sha256", has several paths, such as "sha_ni", which give the same results. Its first use

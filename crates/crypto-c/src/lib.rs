@@ -6,6 +6,7 @@
 #![allow(unsafe_op_in_unsafe_fn, reason = "each body rests on the one condition above")]
 
 mod aead;
+mod big;
 mod buffers;
 mod chacha20;
 mod context;

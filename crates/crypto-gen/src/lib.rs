@@ -1,6 +1,7 @@
 //! Proves the kernels of `crates/crypto-kernels`, path by path, and the fields and programs of each [`Family`].
 //! `src/main.rs` writes them into the library.
 
+pub mod big;
 mod edwards;
 mod family;
 pub mod fields;
@@ -22,6 +23,7 @@ pub use self::fields::{Fields, Use};
 #[rustfmt::skip]
 pub const FAMILIES: &[Family] = &[
     edwards::FAMILY,
+    big::FAMILY,
     hash_to_curve::FAMILY,
     weierstrass::FAMILY,
     x25519::FAMILY,

@@ -3,6 +3,7 @@
 //! Untrusted: `crates/crypto-gen` has each kernel checked before it prints it. Start at [`bitwise`].
 
 mod aes;
+pub mod big;
 mod blake2;
 mod chacha20;
 mod gcm;

@@ -2,6 +2,9 @@
 
 pub(crate) mod aes128;
 pub(crate) mod aes256;
+pub(crate) mod big;
+pub(crate) mod big_kernels;
+pub(crate) mod big_words;
 pub(crate) mod blake2b;
 pub(crate) mod blake2b_many;
 pub(crate) mod blake2s;

@@ -18,6 +18,7 @@
 #![cfg_attr(not(test), no_std)]
 
 pub mod aead;
+pub mod big;
 pub mod chacha20;
 mod chunk;
 mod cpu;

@@ -38,6 +38,8 @@ pub enum Primitive {
     AesGcm,
     /// X25519 for one key, Ed25519, and hashing to edwards25519.
     Curve25519,
+    /// Big numbers, RSA and FFDHE.
+    Big,
     /// X448.
     Curve448,
     /// All that uses the curve P-256.
@@ -69,6 +71,7 @@ impl Primitive {
         Self::Poly1305,
         Self::AesGcm,
         Self::Curve25519,
+        Self::Big,
         Self::Curve448,
         Self::P256,
         Self::P384,
@@ -95,6 +98,7 @@ impl Primitive {
             Self::Poly1305 => "poly1305",
             Self::AesGcm => "aes_gcm",
             Self::Curve25519 => "curve25519",
+            Self::Big => "big",
             Self::Curve448 => "curve448",
             Self::P256 => "p256",
             Self::P384 => "p384",
@@ -145,6 +149,7 @@ impl Primitive {
             Self::Poly1305 => &poly1305::POLY1305,
             Self::AesGcm => &aead::gcm::AES_GCM,
             Self::Curve25519 => &field::CURVE25519,
+            Self::Big => &crate::big::BIG,
             Self::Curve448 => &field::CURVE448,
             Self::P256 => &field::P256,
             Self::P384 => &field::P384,

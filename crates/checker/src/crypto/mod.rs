@@ -2,6 +2,7 @@
 //!
 //! Trusted to deliver a task and its code to `lean/Limbsmith/Wire/Crypto.lean`. Only [`check`] makes a [`ProvedKernel`].
 
+pub mod big;
 pub mod poly1305;
 
 use limbsmith_ir::crypto::{Code, IMAGE_ALIGNMENT, Task};

@@ -1,5 +1,6 @@
 //! The public interface, on every path that the processor has. `LIMBSMITH_FULL=1` adds the slow cases.
 
+mod big;
 mod ciphers;
 mod ec;
 mod ed25519;
