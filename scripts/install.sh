@@ -62,6 +62,7 @@ test)
     want qemu-user command -v qemu-aarch64
     want python3-venv python3 -c 'import ensurepip'
     want libssl-dev has_header openssl/kdf.h
+    want libgmp-dev has_header gmp.h
     ;;
 cross)
     want libc6-dev-arm64-cross test -f /usr/aarch64-linux-gnu/lib/libc.so
@@ -82,13 +83,13 @@ bench)
 esac
 [ -z "$missing" ] || install_packages
 
-# The oldest Rust that the crates support, with its library and OpenSSL for AArch64. It prints their folder.
+# The oldest Rust that the crates support, with its library, OpenSSL and GMP for AArch64. It prints their folder.
 if [ "$1" = cross ]; then
     rust=1.88.0
     cross=${XDG_CACHE_HOME:-$HOME/.cache}/limbsmith/cross-$rust
     from_conda "$cross/rust" "rust=$rust" "rust-std-x86_64-unknown-linux-gnu=$rust" \
         "rust-std-aarch64-unknown-linux-gnu=$rust"
-    from_conda "$cross/aarch64" --platform linux-aarch64 'openssl=3'
+    from_conda "$cross/aarch64" --platform linux-aarch64 'openssl=3' gmp
     echo "$cross"
 elif ! command -v cargo >/dev/null; then
     echo "Installing Rust with rustup" >&2

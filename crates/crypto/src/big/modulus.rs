@@ -31,7 +31,7 @@ opaque_debug!(Modulus, bits);
 opaque_debug!(Residue);
 
 impl Modulus {
-    /// Takes about the time of nine products. It makes public whether `n` is odd and how many bits it has, and no more.
+    /// Takes about the time of ten products. It makes public whether `n` is odd and how many bits it has, and no more.
     ///
     /// Fails with [`Error::EvenModulus`].
     ///
