@@ -41,7 +41,10 @@ pub const MANY: Family = Family {
 };
 
 const LANE_FIELD: &str = "curve25519_many";
-const LANES: usize = 8;
+
+/// The step's code for AVX2 barely fits Zen 3's cache of decoded instructions, and is a quarter slower if it does not. In
+/// the formula's own order, or with a loop over two vectors, it does not. This is the fastest of 60 random orders.
+const AVX2_ORDER: &[usize] = &[0, 1, 2, 3, 6, 4, 5, 18, 7, 8, 9, 19, 10, 20, 11, 13, 16, 17, 12, 14, 15];
 
 /// Lean has its own constants, and links the program only to kernels that agree with them.
 struct Curve {
@@ -104,8 +107,10 @@ fn ladder_step(field: &ProvedField) -> Result<&Formula, String> {
 
 fn many(fields: &Fields) -> Result<Vec<Module>, String> {
     let (field, mut modules) = (fields.get(X25519.field)?, Vec::new());
-    for (path, isa) in [("avx2", Isa::Avx2), ("ifma", Isa::Avx512Ifma)] {
-        let functions = limbsmith::prove_lanes(field.layout(), LANES, isa, ladder_step(field)?);
+    for (path, isa, lanes, order) in
+        [("avx2", Isa::Avx2, 4, Some(AVX2_ORDER)), ("ifma", Isa::Avx512Ifma, 8, None)]
+    {
+        let functions = limbsmith::prove_lanes(field.layout(), lanes, isa, ladder_step(field)?, order);
         let functions = functions.map_err(|why| why.to_string())?;
         let step = functions.last().expect("the formula follows `load` and `store`");
         let rounds = X25519.rounds(step.storage(), &[Callee::formula(LANE_FIELD, step)])?;

@@ -15,7 +15,8 @@ fn a_step_in_ifma_is_a_round_of_rfc_7748() {
     let formula =
         Formulas::from_text("use ladder_step with a24 = 121665").definitions(&p).unwrap().remove(0).formula;
     let field = Field::prove_part(prime, TuningChoice::Shipped, &["zero"], Vec::new()).unwrap();
-    let [load, store, step] = &prove_lanes(field.layout(), LANES, Isa::Avx512Ifma, &formula).unwrap()[..]
+    let [load, store, step] =
+        &prove_lanes(field.layout(), LANES, Isa::Avx512Ifma, &formula, None).unwrap()[..]
     else {
         panic!("there are three functions")
     };

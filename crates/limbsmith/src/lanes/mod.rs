@@ -1,5 +1,7 @@
 //! Writes the lanes of a field for each instruction set, and takes every function through the search and the checker.
 
+mod order;
+
 use limbsmith_checker::lanes::{PathCode, formulas, on_rows};
 use limbsmith_checker::{ProvedCode, ProvedField};
 use limbsmith_ir::lanes::{Isa, LaneKernel};
@@ -49,16 +51,23 @@ pub(crate) fn prove(field: ProvedField, count: usize, x86: bool, neon: bool) -> 
 }
 
 /// The machine code of `load`, `store` and `formula` alone, on `count` lanes of a field with this layout. For the
-/// cryptographic library; its types are not a stable interface.
+/// cryptographic library; its types are not a stable interface. `order` may give another order for the steps.
 pub fn prove_lanes(
     layout: &Layout,
     count: usize,
     isa: Isa,
     formula: &Formula,
+    order: Option<&[usize]>,
 ) -> Result<Vec<ProvedCode<Image>>, Error> {
     let path = paths(layout, count, |wanted| wanted == isa).pop();
     let path = path.ok_or_else(|| Error::input(format!("the field has no {} lanes", isa.name())))?;
-    [Task::Load, Task::Store, Task::Compute(formula)].into_iter().map(|task| image(&path, task)).collect()
+    let task = Task::Compute(formula);
+    let function = match order {
+        Some(order) => order::write(&path, formula, order)
+            .ok_or_else(|| Error::input(format!("cannot write {} in that order", subject(&path, task))))?,
+        None => write(&path, task)?,
+    };
+    Ok(vec![image(&path, Task::Load)?, image(&path, Task::Store)?, compile(&path, task, function)?])
 }
 
 fn certify(path: &Path, task: Task) -> Result<Outcome, Error> {
@@ -72,7 +81,11 @@ fn certify(path: &Path, task: Task) -> Result<Outcome, Error> {
 
 /// The machine code of one function of a path for x86-64.
 pub(crate) fn image(path: &Path, task: Task) -> Result<ProvedCode<Image>, Error> {
-    let Function { formula, storage, kernel, cuts } = write(path, task)?;
+    compile(path, task, write(path, task)?)
+}
+
+fn compile(path: &Path, task: Task, function: Function) -> Result<ProvedCode<Image>, Error> {
+    let Function { formula, storage, kernel, cuts } = function;
     let (image, cuts) = limbsmith_x86::vector::compile(path.isa(), &kernel, &cuts)
         .map_err(|cause| Error::unproved(format!("cannot compile {}", subject(path, task)), cause))?;
     let (image, _) = in_lanes(&storage, &formula, image, &cuts).map_err(|it| unproved(path, task, it))?;

@@ -12,7 +12,7 @@ use crate::generated::curve25519_many::avx2 as curve25519_many;
 pub const NAME: &str = "avx2";
 
 /// Takes (`x2`, `z2`, `x3`, `z3`) from (1, 0, `x1`, 1) through the rounds of X25519 in RFC 7748, in
-/// each of 8 lanes. Each word of `changes` has a bit for each lane: whether that bit of its scalar
+/// each of 4 lanes. Each word of `changes` has a bit for each lane: whether that bit of its scalar
 /// differs from the one below.
 ///
 /// Label: source, given its callees' contracts.
@@ -21,11 +21,11 @@ pub const NAME: &str = "avx2";
 ///
 /// The processor must have all that its callees need. What is written overlaps nothing.
 pub unsafe fn rounds(
-    x2: *mut [u64; 72],
-    z2: *mut [u64; 72],
-    x3: *mut [u64; 72],
-    z3: *mut [u64; 72],
-    x1: *const [u64; 72],
+    x2: *mut [u64; 36],
+    z2: *mut [u64; 36],
+    x3: *mut [u64; 36],
+    z3: *mut [u64; 36],
+    x1: *const [u64; 36],
     changes: *const [u64; 256],
 ) {
     let changes = changes.cast::<u64>();
