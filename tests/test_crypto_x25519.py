@@ -37,7 +37,7 @@ def test_no_leak_under_valgrind(program, primitive, fast, plain):
 
 
 def test_the_compiled_ladder_is_proved_constant_time(program, tmp_path):
-    """With its decoding, inversion and encoding. The C library clears its scratch, so a plain loop stands for that."""
+    """With its decoding, inversion and encoding. A plain loop stands for the `memset` of its scratch."""
     archive, stand_in = tmp_path / "library.a", tmp_path / "memset.o"
     shutil.copy(library("a"), archive)
     run("gcc", "-c", "-O1", "-fno-builtin", TESTS / "c/plain_memset.c", "-o", stand_in)

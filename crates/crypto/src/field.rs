@@ -36,21 +36,21 @@ macro_rules! curves {
 curves!(CURVE25519 CURVE448 P256 P384 P521 SECP256K1 BLS12_381);
 
 // `on_path!(P256, folder::function(arguments))` calls a generated function on the path of a curve, which the
-// processor can run.
+// processor can run. Without arguments, it gives the function.
 cpu::x86_64! {
     macro_rules! on_path {
-        ($curve:ident, $folder:ident::$function:ident $arguments:tt) => {
+        ($curve:ident, $folder:ident::$function:ident $($arguments:tt)?) => {
             match $crate::field::$curve.kernels() {
-                $crate::field::Arithmetic::Adx => $crate::generated::$folder::adx::$function $arguments,
-                $crate::field::Arithmetic::Portable => $crate::generated::$folder::portable::$function $arguments,
+                $crate::field::Arithmetic::Adx => $crate::generated::$folder::adx::$function $($arguments)?,
+                $crate::field::Arithmetic::Portable => $crate::generated::$folder::portable::$function $($arguments)?,
             }
         };
     }
 }
 cpu::unless_x86_64! {
     macro_rules! on_path {
-        ($curve:ident, $folder:ident::$function:ident $arguments:tt) => {
-            $crate::generated::$folder::portable::$function $arguments
+        ($curve:ident, $folder:ident::$function:ident $($arguments:tt)?) => {
+            $crate::generated::$folder::portable::$function $($arguments)?
         };
     }
 }

@@ -15,6 +15,8 @@ pub const LEN: usize = 32;
 
 fn multiply(out: &mut [u8; LEN], scalar: &[u8; LEN], u: &[u8; LEN]) {
     let words = Secret(core::array::from_fn(|index| u64::from_le_bytes(scalar.as_chunks().0[index])));
+    // This keeps the program a function of its own, which the tests have `limbsmith check` follow.
+    let function = core::hint::black_box(on_path!(CURVE25519, x25519::function));
     // SAFETY: the buffers are whole, and the output is apart from the others.
-    unsafe { on_path!(CURVE25519, x25519::function(out, &*words, u)) }
+    unsafe { function(out, &*words, u) }
 }

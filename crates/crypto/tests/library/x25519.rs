@@ -10,6 +10,7 @@ use limbsmith_crypto::{Error, x448, x25519};
 use crate::support::{bytes, is_full, on_each_path};
 
 type Object = *mut c_void;
+type Outcome = Result<Vec<u8>, Error>;
 
 #[link(name = "crypto")]
 #[rustfmt::skip]
@@ -26,7 +27,7 @@ unsafe extern "C" {
 }
 
 /// OpenSSL's public key of `scalar`, and the secret that it shares with `point`.
-fn openssl(scalar: &[u8], point: &[u8]) -> (Vec<u8>, Result<Vec<u8>, Error>) {
+fn openssl(scalar: &[u8], point: &[u8]) -> (Vec<u8>, Outcome) {
     let (kind, mut len) = (if scalar.len() == x25519::LEN { 1034 } else { 1035 }, scalar.len());
     let (mut public, mut shared) = (vec![0; len], vec![0; len]);
     // SAFETY: each pointer goes with its length.
@@ -52,8 +53,8 @@ struct Curve {
     primitive: Primitive,
     len: usize,
     base: u8,
-    public_key: fn(&[u8]) -> Result<Vec<u8>, Error>,
-    agree: fn(&[u8], &[u8]) -> Result<Vec<u8>, Error>,
+    public_key: fn(&[u8]) -> Outcome,
+    agree: fn(&[u8], &[u8]) -> Outcome,
     /// A scalar, a point and the result, from section 5.2.
     vectors: [[&'static str; 3]; 2],
     /// After one iteration, and after 1,000.
