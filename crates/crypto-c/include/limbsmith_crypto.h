@@ -520,6 +520,245 @@ int limbsmith_big_sub(uint8_t *out, uint8_t *borrow, const uint8_t *a, const uin
  * Label: tested, on the proved kernels of big numbers. */
 int limbsmith_big_mul(uint8_t *out, const uint8_t *a, size_t a_len, const uint8_t *b, size_t b_len);
 
+/* ---- Random bytes ---- */
+
+/* Fills out with secret random bytes from the operating system. After a failure out must not be used.
+ * Label: tested. */
+LIMBSMITH_MUST_USE int limbsmith_random(uint8_t *out, size_t len);
+
+/* ---- Keys of any algorithm, and their files. docs/library-keys.md is the manual. ----
+ *
+ * A key is a context: a function that fails to make one wipes it. Wipe a private key after its last use.
+ * Where out_len is a pointer, it gives the room in out and gets the result's length. Too little room gives
+ * LIMBSMITH_ERROR_LENGTH, and out_len still gets the length. */
+
+typedef struct { uint64_t opaque[3072]; } limbsmith_private_key;
+typedef struct { uint64_t opaque[768]; } limbsmith_public_key;
+
+enum {
+    LIMBSMITH_KEY_X25519 = 201,
+    LIMBSMITH_KEY_X448 = 202,
+    LIMBSMITH_KEY_ED25519 = 203,
+    LIMBSMITH_KEY_P256 = 204,
+    LIMBSMITH_KEY_P384 = 205,
+    LIMBSMITH_KEY_P521 = 206,
+    LIMBSMITH_KEY_SECP256K1 = 207,
+    LIMBSMITH_KEY_RSA = 208,
+    LIMBSMITH_KEY_FFDHE2048 = 209,
+    LIMBSMITH_KEY_FFDHE3072 = 210,
+    LIMBSMITH_KEY_FFDHE4096 = 211,
+    LIMBSMITH_KEY_FFDHE6144 = 212,
+    LIMBSMITH_KEY_FFDHE8192 = 213
+};
+
+enum {
+    LIMBSMITH_FORMAT_BARE = 1,   /* The bytes that _init takes. RSA has none. */
+    LIMBSMITH_FORMAT_PKCS8 = 2,  /* Every private key. */
+    LIMBSMITH_FORMAT_SPKI = 3,   /* Every public key. */
+    LIMBSMITH_FORMAT_SEC1 = 4,   /* Private keys on the NIST curves and secp256k1. */
+    LIMBSMITH_FORMAT_PKCS1 = 5,  /* Keys of RSA. */
+    LIMBSMITH_FORMAT_PEM = 16    /* Add this to one of the last four for PEM in place of DER. No zero ends it. */
+};
+
+/* Room for any result. */
+enum { LIMBSMITH_MAX_SIGNATURE_LEN = 1024, LIMBSMITH_MAX_SHARED_LEN = 1024, LIMBSMITH_MAX_KEY_FILE_LEN = 8192 };
+
+/* Finds an algorithm by a name such as "ed25519", "P-256" or "ffdhe2048". Case, hyphens and underscores are ignored.
+ * Label: tested. */
+int limbsmith_key_by_name(int *algorithm, const char *name);
+
+/* A random key. RSA gives LIMBSMITH_ERROR_UNSUPPORTED.
+ * Label: tested, on the proved kernels of its algorithm. */
+LIMBSMITH_MUST_USE int limbsmith_private_key_generate(limbsmith_private_key *key, int algorithm);
+
+/* From bare bytes: those of RFC 7748, a seed of Ed25519, or a big-endian scalar or exponent.
+ * Label: tested, on the proved kernels of its algorithm. */
+LIMBSMITH_MUST_USE
+int limbsmith_private_key_init(limbsmith_private_key *key, const uint8_t *bytes, size_t len, int algorithm);
+
+/* From PKCS #8, SEC 1 or PKCS #1, in DER or PEM. A file that needs a password gives LIMBSMITH_ERROR_ENCRYPTED.
+ * Label: tested, on the proved kernels of its algorithm. */
+LIMBSMITH_MUST_USE int limbsmith_private_key_decode(limbsmith_private_key *key, const uint8_t *file, size_t len);
+
+/* A format that cannot hold the key gives LIMBSMITH_ERROR_UNSUPPORTED.
+ * Label: tested, on the proved kernels of its algorithm. */
+int limbsmith_private_key_encode(const limbsmith_private_key *key, uint8_t *out, size_t *out_len, int format);
+
+/* A LIMBSMITH_KEY_, or 0 if the key is not ready.
+ * Label: tested. */
+int limbsmith_private_key_algorithm(const limbsmith_private_key *key);
+
+/* Computes the public key of a private one.
+ * Label: tested, on the proved kernels of its algorithm. */
+int limbsmith_public_key_derive(limbsmith_public_key *key, const limbsmith_private_key *private_key);
+
+/* From bare bytes: those of RFC 7748 or 8032, a point of SEC 1, or a big-endian number as long as FFDHE's prime.
+ * Label: tested, on the proved kernels of its algorithm. */
+LIMBSMITH_MUST_USE
+int limbsmith_public_key_init(limbsmith_public_key *key, const uint8_t *bytes, size_t len, int algorithm);
+
+/* From SubjectPublicKeyInfo or PKCS #1, in DER or PEM.
+ * Label: tested, on the proved kernels of its algorithm. */
+LIMBSMITH_MUST_USE int limbsmith_public_key_decode(limbsmith_public_key *key, const uint8_t *file, size_t len);
+
+/* A format that cannot hold the key gives LIMBSMITH_ERROR_UNSUPPORTED.
+ * Label: tested. */
+int limbsmith_public_key_encode(const limbsmith_public_key *key, uint8_t *out, size_t *out_len, int format);
+
+/* A LIMBSMITH_KEY_, or 0 if the key is not ready.
+ * Label: tested. */
+int limbsmith_public_key_algorithm(const limbsmith_public_key *key);
+
+/* Ed25519; hedged ECDSA in DER, with SHA-384 on P-384, SHA-512 on P-521 and otherwise SHA-256; or RSA-PSS with
+ * SHA-256 and 32 bytes of salt.
+ * Label: tested, on the proved kernels of its algorithm. */
+LIMBSMITH_MUST_USE int limbsmith_key_sign(const limbsmith_private_key *key, uint8_t *out, size_t *out_len,
+                                          const uint8_t *msg, size_t len);
+
+/* Checks such a signature, with any length of salt. One of the wrong form is LIMBSMITH_ERROR_UNAUTHENTIC too.
+ * Label: tested, on the proved kernels of its algorithm. */
+LIMBSMITH_MUST_USE int limbsmith_key_verify(const limbsmith_public_key *key, const uint8_t *signature,
+                                            size_t signature_len, const uint8_t *msg, size_t len);
+
+/* X25519, X448, ECDH or FFDHE, whose result is as long as its prime. A peer of another algorithm or of low order
+ * gives LIMBSMITH_ERROR_KEY.
+ * Label: tested, on the proved kernels of its algorithm. */
+LIMBSMITH_MUST_USE int limbsmith_key_agree(const limbsmith_private_key *key, uint8_t *out, size_t *out_len,
+                                           const limbsmith_public_key *peer);
+
+/* ---- RSA-PSS: RFC 8017, for 2,048 to 8,192 bits. docs/library-rsa.md is the manual. ----
+ *
+ * hash is one of SHA-2, and serves MGF1 too. salt is a length in bytes, or a LIMBSMITH_SALT_.
+ * A key of another algorithm gives LIMBSMITH_ERROR_KEY. */
+
+enum {
+    LIMBSMITH_SALT_DIGEST = -1,  /* As long as a digest. */
+    LIMBSMITH_SALT_ANY = -2,     /* Verification takes every length. Signing uses that of a digest. */
+    LIMBSMITH_SALT_LONGEST = -3  /* The most that the modulus has room for. */
+};
+
+/* Each is big-endian, and may start with zeros. */
+typedef struct {
+    struct { const uint8_t *bytes; size_t len; } n, e, d, p, q, dp, dq, q_inverse;
+} limbsmith_rsa_components;
+
+/* Checks the numbers against each other.
+ * Label: tested, on the proved kernels of big numbers. */
+LIMBSMITH_MUST_USE
+int limbsmith_rsa_private_key_init(limbsmith_private_key *key, const limbsmith_rsa_components *components);
+
+/* e is odd, from 3 to 2^64 - 1.
+ * Label: tested, on the proved kernels of big numbers. */
+LIMBSMITH_MUST_USE int limbsmith_rsa_public_key_init(limbsmith_public_key *key, const uint8_t *n, size_t n_len,
+                                                     const uint8_t *e, size_t e_len);
+
+/* The length in bytes of the modulus and of every signature, or 0 if this is no key of RSA.
+ * Label: tested. */
+size_t limbsmith_rsa_signature_len(const limbsmith_public_key *key);
+
+/* out_len must be the length of a signature. Each one is blinded, and verified before it is written.
+ * Label: tested, on the proved kernels of big numbers and its hash. */
+LIMBSMITH_MUST_USE int limbsmith_rsa_pss_sign(const limbsmith_private_key *key, uint8_t *out, size_t out_len,
+                                              const uint8_t *msg, size_t len, int hash, int salt);
+
+/* Label: tested, on the proved kernels of big numbers and its hash. */
+LIMBSMITH_MUST_USE int limbsmith_rsa_pss_sign_digest(const limbsmith_private_key *key, uint8_t *out, size_t out_len,
+                                                     const uint8_t *digest, size_t digest_len, int hash, int salt);
+
+/* Label: tested, on the proved kernels of big numbers and its hash. */
+LIMBSMITH_MUST_USE
+int limbsmith_rsa_pss_verify(const limbsmith_public_key *key, const uint8_t *signature, size_t signature_len,
+                             const uint8_t *msg, size_t len, int hash, int salt);
+
+/* Label: tested, on the proved kernels of big numbers and its hash. */
+LIMBSMITH_MUST_USE
+int limbsmith_rsa_pss_verify_digest(const limbsmith_public_key *key, const uint8_t *signature, size_t signature_len,
+                                    const uint8_t *digest, size_t digest_len, int hash, int salt);
+
+/* ---- HPKE: RFC 9180. docs/library-hpke.md is the manual. ----
+ *
+ * The keys choose the KEM: X25519, X448, P-256, P-384 or P-521. sender is null unless the mode authenticates.
+ * enc goes from the sender to the recipient, and has limbsmith_hpke_enc_len bytes.
+ * Sealing and opening take the buffers of authenticated encryption, above. If the cipher refuses a call, out is zeros,
+ * or unchanged if it is msg, and the message does not count. Wipe a context after its last use. */
+
+typedef struct { uint64_t opaque[576]; } limbsmith_hpke_ctx;
+
+enum { LIMBSMITH_EXPORT_ONLY = 100, LIMBSMITH_HPKE_MAX_ENC_LEN = 133 };
+
+typedef struct {
+    int hash;              /* Of the KDF: LIMBSMITH_SHA256, LIMBSMITH_SHA384 or LIMBSMITH_SHA512. */
+    int aead;              /* A cipher, such as LIMBSMITH_AES128GCM, or LIMBSMITH_EXPORT_ONLY. */
+    const uint8_t *info;
+    size_t info_len;
+    const uint8_t *psk;    /* Empty, or a pre-shared key of at least 32 bytes. */
+    size_t psk_len;
+    const uint8_t *psk_id; /* Empty exactly if psk is. */
+    size_t psk_id_len;
+} limbsmith_hpke_setup;
+
+/* The length of enc for a LIMBSMITH_KEY_, or 0 if that has no KEM.
+ * Label: tested. */
+size_t limbsmith_hpke_enc_len(int algorithm);
+
+/* DeriveKeyPair, from a secret seed of at least 32 bytes.
+ * Label: tested, on the proved kernels of its curve and hash. */
+LIMBSMITH_MUST_USE
+int limbsmith_hpke_derive_key(limbsmith_private_key *key, const uint8_t *seed, size_t seed_len, int algorithm);
+
+/* seed is null, or stands in for the system's randomness. It is then secret, and must never be used again.
+ * Label: tested, on the proved kernels of its curve, hash and cipher. */
+LIMBSMITH_MUST_USE
+int limbsmith_hpke_sender_init(limbsmith_hpke_ctx *ctx, uint8_t *enc, size_t enc_len,
+                               const limbsmith_hpke_setup *setup, const limbsmith_public_key *recipient,
+                               const limbsmith_private_key *sender, const uint8_t *seed, size_t seed_len);
+
+/* Label: tested, on the proved kernels of its curve, hash and cipher. */
+LIMBSMITH_MUST_USE
+int limbsmith_hpke_receiver_init(limbsmith_hpke_ctx *ctx, const uint8_t *enc, size_t enc_len,
+                                 const limbsmith_hpke_setup *setup, const limbsmith_private_key *recipient,
+                                 const limbsmith_public_key *sender);
+
+/* Seals a sender's next message, into len + 16 bytes. After 2^96 - 1 it gives LIMBSMITH_ERROR_EXHAUSTED.
+ * Label: tested, on the proved kernels of its cipher. */
+LIMBSMITH_MUST_USE int limbsmith_hpke_seal(limbsmith_hpke_ctx *ctx, uint8_t *out, const uint8_t *msg, size_t len,
+                                           const uint8_t *ad, size_t ad_len);
+
+/* Opens a receiver's next message, into len - 16 bytes.
+ * Label: tested, on the proved kernels of its cipher. */
+LIMBSMITH_MUST_USE int limbsmith_hpke_open(limbsmith_hpke_ctx *ctx, uint8_t *out, const uint8_t *msg, size_t len,
+                                           const uint8_t *ad, size_t ad_len);
+
+/* A secret that both sides can export. out_len is at most 255 digests, and out may not overlap purpose.
+ * Label: tested, on the proved kernels of its hash. */
+int limbsmith_hpke_export(const limbsmith_hpke_ctx *ctx, uint8_t *out, size_t out_len,
+                          const uint8_t *purpose, size_t purpose_len);
+
+/* This and the next three set up a context for one call. An enc that is written may not overlap out.
+ * Label: tested, on the proved kernels of its curve, hash and cipher. */
+LIMBSMITH_MUST_USE
+int limbsmith_hpke_seal_once(uint8_t *out, const uint8_t *msg, size_t len, const uint8_t *ad, size_t ad_len,
+                             uint8_t *enc, size_t enc_len, const limbsmith_hpke_setup *setup,
+                             const limbsmith_public_key *recipient, const limbsmith_private_key *sender);
+
+/* Label: tested, on the proved kernels of its curve, hash and cipher. */
+LIMBSMITH_MUST_USE
+int limbsmith_hpke_open_once(uint8_t *out, const uint8_t *msg, size_t len, const uint8_t *ad, size_t ad_len,
+                             const uint8_t *enc, size_t enc_len, const limbsmith_hpke_setup *setup,
+                             const limbsmith_private_key *recipient, const limbsmith_public_key *sender);
+
+/* Label: tested, on the proved kernels of its curve, hash and cipher. */
+LIMBSMITH_MUST_USE
+int limbsmith_hpke_send_export(uint8_t *out, size_t out_len, const uint8_t *purpose, size_t purpose_len,
+                               uint8_t *enc, size_t enc_len, const limbsmith_hpke_setup *setup,
+                               const limbsmith_public_key *recipient, const limbsmith_private_key *sender);
+
+/* Label: tested, on the proved kernels of its curve, hash and cipher. */
+LIMBSMITH_MUST_USE
+int limbsmith_hpke_receive_export(uint8_t *out, size_t out_len, const uint8_t *purpose, size_t purpose_len,
+                                  const uint8_t *enc, size_t enc_len, const limbsmith_hpke_setup *setup,
+                                  const limbsmith_private_key *recipient, const limbsmith_public_key *sender);
+
 /* ---- The provider ----
  *
  * A primitive, such as "sha256", has several paths, such as "sha_ni", which give the same results. Its first use

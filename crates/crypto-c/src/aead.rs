@@ -12,7 +12,7 @@ use crate::status::{Failure, Result, scrubbed, status};
 type Context = crate::context::Context<Key, 384, 5>;
 
 /// None is also the number of a hash.
-const NUMBERS: Numbers<Algorithm, { Algorithm::ALL.len() }> =
+pub const NUMBERS: Numbers<Algorithm, { Algorithm::ALL.len() }> =
     Numbers([(101, Algorithm::ChaCha20Poly1305), (102, Algorithm::Aes128Gcm), (103, Algorithm::Aes256Gcm)]);
 
 /// The arguments of sealing or opening, but for the key.

@@ -6,7 +6,7 @@ use crate::{Error, hmac, secret};
 
 /// A pseudorandom key, from which others are derived.
 #[derive(Clone)]
-pub struct Key(hmac::Key);
+pub struct Key(pub(crate) hmac::Key);
 
 impl Key {
     /// HKDF-Extract. The salt may be empty. The key's bytes are the HMAC of `secret` under `salt`.
@@ -36,11 +36,17 @@ impl Key {
     ///
     /// Label: tested, on the proved kernels of its hash.
     pub fn expand(&self, info: &[u8], out: &mut [u8]) -> Result<(), Error> {
+        self.expand_pieces(&[info], out)
+    }
+
+    /// As `expand`, with the pieces of `info` end to end.
+    pub(crate) fn expand_pieces(&self, info: &[&[u8]], out: &mut [u8]) -> Result<(), Error> {
         let len = self.algorithm().output_len();
         require(out.len() <= 255 * len, Error::TooLong)?;
         let mut previous = None;
         for (chunk, number) in out.chunks_mut(len).zip(1..=255) {
-            let block = self.0.sign_pieces(&[previous.as_ref().map_or(&[], Digest::as_ref), info, &[number]]);
+            let block =
+                self.0.sign_lists(&[&[previous.as_ref().map_or(&[], Digest::as_ref)], info, &[&[number]]]);
             chunk.copy_from_slice(&block.as_ref()[..chunk.len()]);
             previous = Some(block);
         }

@@ -61,8 +61,13 @@ impl Key {
 
     /// The tag of some slices, end to end.
     pub(crate) fn sign_pieces(&self, pieces: &[&[u8]]) -> Digest {
+        self.sign_lists(&[pieces])
+    }
+
+    /// The same, for several lists of slices.
+    pub(crate) fn sign_lists(&self, lists: &[&[&[u8]]]) -> Digest {
         let mut inner = self.inner.clone();
-        pieces.iter().for_each(|piece| inner.feed(piece));
+        lists.iter().copied().flatten().for_each(|piece| inner.feed(piece));
         self.outer.finish_with(inner.finish_with(&[]).as_ref())
     }
 }

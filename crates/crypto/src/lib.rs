@@ -26,18 +26,22 @@ pub mod ec;
 pub mod ed25519;
 mod edwards25519;
 mod error;
+pub mod ffdhe;
 mod field;
 mod generated;
 pub mod hash;
 pub mod hash_to_curve;
 pub mod hkdf;
 pub mod hmac;
+pub mod hpke;
+pub mod keys;
 mod names;
 mod nonce;
 pub mod poly1305;
 pub mod provider;
 pub mod random;
-#[cfg(any(feature = "aead", feature = "digest"))]
+pub mod rsa;
+#[cfg(any(feature = "aead", feature = "digest", feature = "signature"))]
 pub mod rustcrypto;
 mod scratch;
 mod secret;

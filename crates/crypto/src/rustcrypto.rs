@@ -1,9 +1,12 @@
-//! Types with RustCrypto's traits: the hashes with the feature `digest`, and the ciphers with `aead`.
+//! Types with RustCrypto's traits: the hashes with the feature `digest`, and the ciphers with `aead`. The feature
+//! `signature` adds no type, as the keys themselves get its traits.
 
 #[cfg(feature = "aead")]
 mod ciphers;
 #[cfg(feature = "digest")]
 mod hashes;
+#[cfg(feature = "signature")]
+mod signatures;
 
 #[cfg(feature = "aead")]
 pub use ciphers::{Aes128Gcm, Aes256Gcm, ChaCha20Poly1305};

@@ -6,6 +6,8 @@ mod ec;
 mod ed25519;
 mod hash_to_curve;
 mod hashes;
+mod hpke;
+mod keys;
 mod macs;
 mod openssl;
 mod provider;

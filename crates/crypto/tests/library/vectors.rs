@@ -12,7 +12,7 @@ const SUNSCREEN: &[u8] =
     b"Ladies and Gentlemen of the class of '99: If I could offer you only one tip for the future, \
     sunscreen would be it.";
 
-fn hex(text: &str) -> Vec<u8> {
+pub fn hex(text: &str) -> Vec<u8> {
     let digits =
         Vec::from_iter(text.chars().filter(|c| !c.is_whitespace()).map(|c| c.to_digit(16).unwrap() as u8));
     Vec::from_iter(digits.chunks(2).map(|pair| pair[0] << 4 | pair[1]))

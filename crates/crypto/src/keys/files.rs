@@ -1,0 +1,145 @@
+//! Key files. `der`, `pkcs8`, `spki`, `sec1`, `pkcs1`, `pem-rfc7468` and `base64ct` read and write their syntax.
+//!
+//! The layout of a file is public: its tags and lengths, its line ends, and whether it is valid. The first byte of an
+//! INTEGER is compared with 0 and 128, which its length all but tells.
+
+mod identifiers;
+mod pem;
+mod read;
+mod write;
+
+use der::Encode;
+
+use super::{PrivateKey, PublicKey};
+use crate::Error;
+use crate::secret::{self, Secret};
+
+/// The structure of a key file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Format {
+    /// PKCS #8, for every private key: `PRIVATE KEY`.
+    Pkcs8,
+    /// SubjectPublicKeyInfo, for every public key: `PUBLIC KEY`.
+    Spki,
+    /// SEC 1, for private keys on the curves of [`ec`](crate::ec): `EC PRIVATE KEY`.
+    Sec1,
+    /// PKCS #1, for keys of RSA: `RSA PRIVATE KEY` or `RSA PUBLIC KEY`.
+    Pkcs1,
+}
+
+const PRIVATE_LABELS: &[(Format, &str)] =
+    &[(Format::Pkcs8, "PRIVATE KEY"), (Format::Sec1, "EC PRIVATE KEY"), (Format::Pkcs1, "RSA PRIVATE KEY")];
+const PUBLIC_LABELS: &[(Format, &str)] = &[(Format::Spki, "PUBLIC KEY"), (Format::Pkcs1, "RSA PUBLIC KEY")];
+
+impl PrivateKey {
+    /// Reads PKCS #8, SEC 1 or PKCS #1, in DER or PEM. In PEM it takes the first private key, and skips all else.
+    ///
+    /// | Error | Cause |
+    /// |---|---|
+    /// | [`Error::InvalidEncoding`] | The file is damaged, or holds no private key. |
+    /// | [`Error::EncryptedKey`] | It needs a password. |
+    /// | [`Error::Unsupported`] | The library lacks the key's algorithm, curve, group or parameters. |
+    /// | [`Error::InvalidLength`] | The key has a size that its algorithm does not take. |
+    /// | [`Error::InvalidKey`] | It is out of range, or its parts do not belong together. |
+    ///
+    /// Label: tested, on the proved kernels of its algorithm.
+    pub fn decode(file: &[u8]) -> Result<Self, Error> {
+        let mut buffer = Document::new();
+        read::private(der_of(file, PRIVATE_LABELS, &mut buffer)?)
+    }
+
+    /// Writes DER. Fails with [`Error::Unsupported`] if the format cannot hold this key.
+    ///
+    /// Label: tested, on the proved kernels of its algorithm.
+    pub fn to_der(&self, format: Format) -> Result<Document, Error> {
+        write::private(self, format)
+    }
+
+    /// Writes PEM, with line feeds. Fails as [`PrivateKey::to_der`] does.
+    ///
+    /// Label: tested, on the proved kernels of its algorithm.
+    pub fn to_pem(&self, format: Format) -> Result<Document, Error> {
+        pem::encode(label(PRIVATE_LABELS, format)?, self.to_der(format)?.as_ref())
+    }
+}
+
+impl PublicKey {
+    /// Reads SubjectPublicKeyInfo or PKCS #1, in DER or PEM. It fails as [`PrivateKey::decode`] does.
+    ///
+    /// Label: tested, on the proved kernels of its algorithm.
+    pub fn decode(file: &[u8]) -> Result<Self, Error> {
+        let mut buffer = Document::new();
+        read::public(der_of(file, PUBLIC_LABELS, &mut buffer)?)
+    }
+
+    /// Writes DER. Fails with [`Error::Unsupported`] if the format cannot hold this key.
+    ///
+    /// Label: tested.
+    pub fn to_der(&self, format: Format) -> Result<Document, Error> {
+        write::public(self, format)
+    }
+
+    /// Writes PEM, with line feeds. Fails as [`PublicKey::to_der`] does.
+    ///
+    /// Label: tested.
+    pub fn to_pem(&self, format: Format) -> Result<Document, Error> {
+        pem::encode(label(PUBLIC_LABELS, format)?, self.to_der(format)?.as_ref())
+    }
+}
+
+fn label(labels: &[(Format, &'static str)], format: Format) -> Result<&'static str, Error> {
+    labels.iter().find(|entry| entry.0 == format).map(|entry| entry.1).ok_or(Error::Unsupported)
+}
+
+fn der_of<'a>(
+    file: &'a [u8],
+    labels: &[(Format, &str)],
+    buffer: &'a mut Document,
+) -> Result<&'a [u8], Error> {
+    match read::as_der(file) {
+        Some(der) => Ok(der),
+        None => pem::decode(file, labels, &mut *buffer.bytes),
+    }
+}
+
+/// The contents of a key file. `as_ref` gives its bytes, which are wiped when it is dropped.
+#[must_use]
+pub struct Document {
+    bytes: Secret<[u8; Self::MAX_LEN]>,
+    len: usize,
+}
+
+impl Document {
+    /// No file that the library writes is longer.
+    pub const MAX_LEN: usize = 8192;
+
+    fn new() -> Self {
+        Self { bytes: Secret::zero(), len: 0 }
+    }
+
+    fn push(&mut self, bytes: &[u8]) -> Result<(), Error> {
+        self.bytes[self.len..].get_mut(..bytes.len()).ok_or(Error::TooLong)?.copy_from_slice(bytes);
+        self.len += bytes.len();
+        Ok(())
+    }
+
+    fn of(value: &impl Encode) -> Result<Self, Error> {
+        let mut document = Self::new();
+        document.len = value.encode_to_slice(&mut *document.bytes).map_err(damaged)?.len();
+        Ok(document)
+    }
+}
+
+impl AsRef<[u8]> for Document {
+    fn as_ref(&self) -> &[u8] {
+        &self.bytes[..self.len]
+    }
+}
+
+secret::opaque_debug!(Document);
+
+/// Not a `From`, which would make the other crates' errors part of this one's interface.
+fn damaged<E>(_: E) -> Error {
+    Error::InvalidEncoding
+}

@@ -1,0 +1,74 @@
+/* Prints, for each call on the private key in a file, how deep it went into the stack and how many bytes it left there
+ * that are not 0. The first call wipes nothing, as a control. An argument names a path to force. */
+#include <stdio.h>
+#include <string.h>
+
+#include <limbsmith_crypto.h>
+
+#define DEPTH (1 << 20)
+#define PAINT 0xa5
+
+static uint8_t file[LIMBSMITH_MAX_KEY_FILE_LEN], out[sizeof file], enc[LIMBSMITH_HPKE_MAX_ENC_LEN];
+static limbsmith_private_key key;
+static limbsmith_public_key public_key;
+static limbsmith_hpke_ctx ctx;
+static size_t depth, left, len;
+static int result;
+
+/* Measures the dead part of the stack, and paints it again. */
+__attribute__((noinline)) static void survey(void)
+{
+    volatile uint8_t stack[DEPTH];
+    __asm__ volatile("" : : "r"(stack) : "memory");
+    depth = left = 0;
+    for (size_t i = 0; i < DEPTH; i++) {
+        /* The array moves a little with the arguments that its caller has pushed. */
+        depth += depth > 0 || (i >= 256 && stack[i] != PAINT);
+        left += stack[i] != PAINT && stack[i] != 0;
+        stack[i] = PAINT;
+    }
+}
+
+__attribute__((noinline)) static int careless(void)
+{
+    volatile uint8_t copy[2000];
+    for (size_t i = 0; i < sizeof copy; i++) {
+        copy[i] = 1;
+    }
+    return copy[0] - 1;
+}
+
+#define TRY(call) \
+    (len = sizeof out, survey(), result = (call), survey(), \
+     result == 0 && printf("%.*s %zu %zu\n", (int)strcspn(#call, "("), #call, depth, left))
+
+int main(int argc, char **argv)
+{
+    const limbsmith_hpke_setup setup = {LIMBSMITH_SHA512, LIMBSMITH_AES256GCM, NULL, 0, NULL, 0, NULL, 0};
+    size_t file_len = fread(file, 1, sizeof file, stdin);
+
+    for (size_t i = 0; argc > 1 && limbsmith_primitive_at(i) != NULL; i++) {
+        (void)limbsmith_path_force(limbsmith_primitive_at(i), argv[1]);
+    }
+    (void)TRY(careless());
+    (void)TRY(limbsmith_private_key_decode(&key, file, file_len));
+    (void)TRY(limbsmith_private_key_encode(&key, out, &len, LIMBSMITH_FORMAT_PKCS8 + LIMBSMITH_FORMAT_PEM));
+    (void)TRY(limbsmith_public_key_derive(&public_key, &key));
+    (void)TRY(limbsmith_key_sign(&key, out, &len, NULL, 0));
+    (void)TRY(limbsmith_key_agree(&key, out, &len, &public_key));
+
+    int algorithm = limbsmith_private_key_algorithm(&key);
+    size_t enc_len = limbsmith_hpke_enc_len(algorithm);
+    (void)TRY(limbsmith_hpke_sender_init(&ctx, enc, enc_len, &setup, &public_key, &key, NULL, 0));
+    (void)TRY(limbsmith_hpke_receiver_init(&ctx, enc, enc_len, &setup, &key, &public_key));
+    (void)TRY(limbsmith_hpke_export(&ctx, out, 100, NULL, 0));
+    (void)TRY(limbsmith_hpke_seal_once(out, NULL, 0, NULL, 0, enc, enc_len, &setup, &public_key, &key));
+    (void)TRY(limbsmith_hpke_derive_key(&key, file, 66, algorithm));
+    len = sizeof out;
+    if (limbsmith_private_key_encode(&key, file, &len, LIMBSMITH_FORMAT_BARE) == 0) {
+        file_len = len;
+        (void)TRY(limbsmith_private_key_init(&key, file, file_len, algorithm));
+    }
+    (void)TRY(limbsmith_private_key_generate(&key, algorithm));
+    return 0;
+}

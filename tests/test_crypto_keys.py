@@ -1,0 +1,203 @@
+"""Key files, and keys of any algorithm, in both directions with the `openssl` command."""
+
+import ctypes
+import functools
+
+import pytest
+
+from crypto_keys import (
+    Private,
+    Public,
+    Refused,
+    algorithm,
+    call,
+    context,
+    file_format,
+    function,
+    openssl,
+    room,
+)
+from crypto_support import compile_c, library
+from support import needs_x86_64, run
+
+# The manual promises this.
+MOST_STACK = 440 << 10
+CURVES = {"P-256": "sha256", "P-384": "sha384", "P-521": "sha512", "secp256k1": "sha256"}
+GROUPS = [f"ffdhe{bits}" for bits in [2048, 3072, 4096, 6144, 8192]]
+OPTIONS = {
+    **{name: name for name in ["x25519", "x448", "ed25519", "rsa"]},
+    **{name: f"EC -pkeyopt ec_paramgen_curve:{name}" for name in CURVES},
+    **{name: f"DH -pkeyopt group:{name}" for name in GROUPS},
+}
+
+
+@functools.cache
+def their_key(name):
+    return openssl(f"genpkey -algorithm {OPTIONS[name]}")
+
+
+def our_key(name):
+    return Private.decode(their_key(name)) if name == "rsa" else Private.generate(name)
+
+
+def as_people_hold_it(pem):
+    yield pem
+    yield pem.replace(b"\n", b"\r\n")
+    yield pem.rstrip()
+    yield b"\xef\xbb\xbf" + pem + b"\r\n\r\n"
+    yield (
+        b"Bag Attributes\n    localKeyID: 01\n-----BEGIN X-----\nAA==\n-----END X-----\n" + pem + b"more text"
+    )
+    first, *body, last = pem.splitlines()
+    yield b"\n".join([first, b"".join(body), last])
+
+
+@pytest.mark.parametrize("name", OPTIONS)
+def test_their_files_load_and_ours_are_the_same(name):
+    pem = their_key(name)
+    private = {"PKCS8 PEM": pem, "PKCS8": openssl("pkcs8 -topk8 -nocrypt -outform DER", pem)}
+    public = {"SPKI PEM": openssl("pkey -pubout", pem), "SPKI": openssl("pkey -pubout -outform DER", pem)}
+    if name in CURVES:
+        private |= {"SEC1 PEM": openssl("ec", pem), "SEC1": openssl("ec -outform DER", pem)}
+    if name == "rsa":
+        for form, flag in [("PKCS1 PEM", "PEM"), ("PKCS1", "DER")]:
+            private[form] = openssl(f"rsa -traditional -outform {flag}", pem)
+            public[form] = openssl(f"rsa -RSAPublicKey_out -outform {flag}", pem)
+    for kind, files in [(Private, private), (Public, public)]:
+        for form, file in files.items():
+            for variant in as_people_hold_it(file) if "PEM" in form else [file]:
+                key = kind.decode(variant)
+                assert {form: key.encode(form) for form in files} == files
+    key = Private.decode(pem)
+    assert key.public().encode("SPKI") == public["SPKI"]
+    assert function("limbsmith_private_key_algorithm")(key) == algorithm(name)
+    assert function("limbsmith_public_key_algorithm")(key.public()) == algorithm(name)
+
+
+@pytest.mark.parametrize("name", OPTIONS)
+def test_openssl_works_with_our_keys(name, tmp_path):
+    key, message = our_key(name), b"Meet at noon."
+    assert openssl("pkey -pubout", key.encode("PKCS8 PEM")) == key.public().encode("SPKI PEM")
+    files = {"key": key.encode("PKCS8 PEM"), "public": key.public().encode("SPKI PEM"), "message": message}
+    for file, contents in files.items():
+        (tmp_path / file).write_bytes(contents)
+
+    if name in ["ed25519", "rsa", *CURVES]:
+        scheme = "-in message -rawin" + (f" -digest {CURVES[name]}" if name in CURVES else "")
+        scheme += " -digest sha256 -pkeyopt rsa_padding_mode:pss" if name == "rsa" else ""
+        key.public().verify(openssl(f"pkeyutl -sign -inkey key {scheme}", cwd=tmp_path), message)
+        (tmp_path / "signature").write_bytes(key.sign(message))
+        openssl(f"pkeyutl -verify -pubin -inkey public -sigfile signature {scheme}", cwd=tmp_path)
+        with pytest.raises(Refused, match="UNAUTHENTIC"):
+            key.public().verify(key.sign(message), b"Meet at ten.")
+    if name not in ["ed25519", "rsa"]:
+        (tmp_path / "theirs").write_bytes(their_key(name))
+        padded = "-pkeyopt pad:1" if name in GROUPS else ""
+        shared = openssl(f"pkeyutl -derive -inkey theirs -peerkey public {padded}", cwd=tmp_path)
+        assert key.agree(Public.decode(openssl("pkey -pubout", their_key(name)))) == shared
+    if name != "rsa":
+        assert Private.new(name, key.encode("BARE")).encode("PKCS8") == key.encode("PKCS8")
+        assert Public.new(name, key.public().encode("BARE")).encode("SPKI") == key.public().encode("SPKI")
+
+
+@pytest.mark.parametrize("curve", ["prime256v1", "secp384r1", "secp521r1", "secp256k1"])
+def test_what_ecparam_and_ec_write(curve):
+    pem = openssl(f"ecparam -genkey -name {curve}")
+    assert pem.startswith(b"-----BEGIN EC PARAMETERS")
+    variants = ["ec -no_public", "ec -conv_form compressed", "pkey -text"]
+    for file in [pem, pem.replace(b"\n", b"\r\n"), *(openssl(variant, pem) for variant in variants)]:
+        assert Private.decode(file).encode("SEC1 PEM") == openssl("ec", pem)
+    compressed = Public.decode(openssl("ec -pubout -conv_form compressed", pem))
+    assert compressed.encode("SPKI PEM") == openssl("ec -pubout", pem)
+    der = openssl(f"ecparam -genkey -name {curve} -outform DER")
+    assert der.endswith(Private.decode(der).encode("SEC1"))
+
+
+def test_a_key_that_is_only_for_pss():
+    pem = openssl("genpkey -algorithm RSA-PSS")
+    key = Private.decode(pem)
+    Public.decode(openssl("pkey -pubout", pem)).verify(key.sign(b""), b"")
+
+
+@pytest.mark.parametrize(
+    ("source", "command", "error"),
+    [
+        ("ed25519", "pkey -aes128 -passout pass:word", "ENCRYPTED"),
+        ("x448", "pkcs8 -topk8 -passout pass:word -outform DER", "ENCRYPTED"),
+        ("P-256", "ec -aes256 -passout pass:word", "ENCRYPTED"),
+        ("rsa", "rsa -traditional -aes128 -passout pass:word", "ENCRYPTED"),
+        ("P-256", "ec -param_enc explicit", "UNSUPPORTED"),
+        ("P-256", "pkey -ec_param_enc explicit", "UNSUPPORTED"),
+        ("P-256", "pkey -pubout", "ENCODING"),
+        ("x448", "genpkey -algorithm ed448", "UNSUPPORTED"),
+        ("x448", "ecparam -genkey -name secp224r1", "UNSUPPORTED"),
+        ("x448", "ecparam -name prime256v1", "ENCODING"),
+        ("x448", "genpkey -algorithm DH -pkeyopt group:modp_2048", "UNSUPPORTED"),
+        ("x448", "genpkey -algorithm RSA-PSS -pkeyopt rsa_pss_keygen_md:sha384", "UNSUPPORTED"),
+        ("x448", "genrsa -primes 3 2048", "UNSUPPORTED"),
+        ("x448", "genrsa 1024", "LENGTH"),
+    ],
+)
+def test_a_file_that_cannot_be_used_says_why(source, command, error):
+    file = openssl(command, their_key(source))
+    for variant in [file, file.replace(b"\n", b"\r\n")] if file.startswith(b"---") else [file]:
+        with pytest.raises(Refused, match=f"^{error}$"):
+            Private.decode(variant)
+
+
+def test_the_second_version_of_pkcs8_must_hold_its_own_public_key():
+    key = Private.generate("ed25519")
+    head = bytes.fromhex("3051020101") + key.encode("PKCS8")[5:] + bytes.fromhex("812100")
+    assert Private.decode(head + key.public().encode("BARE")).encode("BARE") == key.encode("BARE")
+    with pytest.raises(Refused, match="KEY"):
+        Private.decode(head + Private.generate("ed25519").public().encode("BARE"))
+
+
+def test_refusals_of_the_c_interface():
+    key, out, length = Private.generate("ed25519"), room(64), ctypes.c_size_t(63)
+    with pytest.raises(Refused, match="LENGTH"):
+        call("limbsmith_key_sign", key, out, ctypes.byref(length), None, 0)
+    assert (length.value, out.raw) == (64, bytes(64))
+
+    blank, public = context("limbsmith_private_key"), key.public()
+    assert function("limbsmith_private_key_algorithm")(blank) == 0
+    for error, name, *arguments in [
+        ("ARGUMENT", "limbsmith_key_sign", key, out, None, None, 0),
+        ("ARGUMENT", "limbsmith_key_sign", key, None, ctypes.byref(length), None, 0),
+        ("ARGUMENT", "limbsmith_key_sign", blank, out, ctypes.byref(length), None, 0),
+        ("ARGUMENT", "limbsmith_key_sign", public, out, ctypes.byref(length), None, 0),
+        ("ARGUMENT", "limbsmith_key_verify", None, out, 64, None, 0),
+        ("ARGUMENT", "limbsmith_private_key_decode", blank, None, 1),
+        ("ARGUMENT", "limbsmith_random", None, 1),
+        ("ENCODING", "limbsmith_private_key_decode", blank, None, 0),
+        ("UNKNOWN", "limbsmith_private_key_generate", blank, 1),
+        ("UNKNOWN", "limbsmith_private_key_encode", key, out, ctypes.byref(length), file_format("BARE PEM")),
+        ("UNSUPPORTED", "limbsmith_private_key_encode", key, out, ctypes.byref(length), file_format("SEC1")),
+        (
+            "UNSUPPORTED",
+            "limbsmith_public_key_encode",
+            public,
+            out,
+            ctypes.byref(length),
+            file_format("PKCS8"),
+        ),
+        ("UNSUPPORTED", "limbsmith_private_key_generate", key, algorithm("rsa")),
+    ]:
+        with pytest.raises(Refused, match=f"^{error}$"):
+            call(name, *arguments)
+    assert bytes(key._as_parameter_) == bytes(blank)
+
+    call("limbsmith_random", out, 64)
+    assert len(set(out.raw)) > 30
+
+
+@needs_x86_64
+@pytest.mark.parametrize("path", ["the best", "portable"])
+def test_the_stack_is_wiped_as_deep_as_it_was_used(tmp_path, path):
+    """What is left are return addresses and saved registers. Lazy binding would save more."""
+    program = compile_c("c/crypto_key_stack.c", tmp_path, library("so"), "-Wl,-z,now")
+    for name in ["x25519", "x448", "ed25519", *CURVES, "rsa", "ffdhe2048", "ffdhe8192"]:
+        control, *calls = map(str.split, run(program, path, input=their_key(name).decode()).splitlines())
+        assert int(control[2]) > 1900
+        assert len(calls) >= 4
+        assert [call for call in calls if int(call[1]) > MOST_STACK or int(call[2]) > 400] == [], name
