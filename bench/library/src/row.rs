@@ -24,11 +24,23 @@ pub struct Row {
     contenders: Vec<(&'static str, Contender)>,
 }
 
-/// Cycles a byte.
+/// Cycles a byte, or a call.
 pub struct Timing {
+    pub name: String,
+    pub path: &'static str,
     pub ours: f64,
     /// The fastest first.
     pub peers: Vec<(&'static str, f64)>,
+}
+
+impl Timing {
+    /// Limbsmith's cost is the first.
+    pub fn new(name: &str, primitive: Primitive, costs: impl Iterator<Item = (&'static str, f64)>) -> Self {
+        let mut peers = Vec::from_iter(costs);
+        let (_, ours) = peers.remove(0);
+        peers.sort_by(|first, second| first.1.total_cmp(&second.1));
+        Self { name: name.into(), path: primitive.path(), ours, peers }
+    }
 }
 
 pub fn message(len: usize) -> Vec<u8> {
@@ -80,8 +92,10 @@ impl Row {
             })
         }));
         let costs = measure(&mut cases, ROUNDS).map_err(|error| error.to_string())?;
-        let mut peers = Vec::from_iter(names.into_iter().zip(costs.iter().map(|cost| cost.quartile)).skip(1));
-        peers.sort_by(|first, second| first.1.total_cmp(&second.1));
-        Ok(Timing { ours: costs[0].quartile, peers })
+        Ok(Timing::new(
+            self.name,
+            self.primitive,
+            names.into_iter().zip(costs.iter().map(|cost| cost.quartile)),
+        ))
     }
 }
