@@ -1,5 +1,6 @@
 """Generated fields compute what Python's integers do, however they are built."""
 
+from itertools import product
 from pathlib import Path
 
 import pytest
@@ -32,9 +33,17 @@ BUILDS = {
     "32-bit": (["--word", "32"], ["gcc", "-O1"]),
 }
 
+# Every prime gets the default build and half of the others.
+USUAL = [
+    (prime, build)
+    for i, prime in enumerate(TROUBLESOME + COMMON)
+    for j, build in enumerate(BUILDS)
+    if build == "default" or (i + j) % 2 == 0
+]
+EVERY = list(product(TROUBLESOME + COMMON + EDGES + named_primes() + shaped_primes(), BUILDS))
 
-@pytest.mark.parametrize("build", BUILDS)
-@pytest.mark.parametrize("prime", sample(TROUBLESOME + COMMON, EDGES + named_primes() + shaped_primes()))
+
+@pytest.mark.parametrize(("prime", "build"), sample(USUAL, EVERY))
 def test_field_agrees_with_integers(generate: Generate, tmp_path: Path, prime: str, build: str) -> None:
     flags, compiler = BUILDS[build]
     blackbox.check(Field.build(generate(prime, *flags), tmp_path, *compiler))

@@ -23,10 +23,8 @@ USUAL: list[tuple[str, ...]] = [
     ("goldilocks", "--word", "64"),
     ("curve25519", "--word", "64", "--repr", "unsaturated"),
     ("bls12_381", "--word", "32"),
-    ("p384", "--word", "64"),
     ("poly1305", "--word", "32", "--repr", "unsaturated"),
     ("p224", "--word", "64", *SIZE),
-    ("stark252", "--word", "32"),
     ("mlkem", "--word", "64", "--functions", "basic"),
 ]
 MORE: list[tuple[str, ...]] = [

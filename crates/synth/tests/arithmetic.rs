@@ -267,7 +267,11 @@ fn well_known_shapes() {
 #[test]
 fn moduli_of_every_length_and_shape() {
     let mut rng = Rng::with_seed(2);
-    for bits in (3..=1024).filter(|bits| full() || *bits <= 130 || bits % 191 == 0 || (bits + 2) % 512 < 4) {
+    let is_usual = |bits: usize| match bits {
+        ..=130 => bits <= 8 || bits.is_multiple_of(5) || (bits + 2) % 32 < 5,
+        _ => bits.is_multiple_of(191) || (511..=513).contains(&bits) || bits == 1024,
+    };
+    for bits in (3..=1024).filter(|&bits| full() || is_usual(bits)) {
         let mut below = |bits: usize| awkward(&mut rng, &two(bits), &(two(bits) - 1u8));
         let moduli = [
             two(bits - 1) + below(bits - 1),

@@ -14,7 +14,6 @@ use crate::formulas::{self, Case};
 use crate::judge::{Trial, behaves};
 use crate::mutate::{Fault, Moves, Tally, mutate};
 
-const MUTANTS: usize = 1000;
 const TRIALS: usize = 2000;
 
 /// Between them: one word and several, Solinas and Montgomery, spare bits and none.
@@ -72,7 +71,7 @@ fn no_mutant_that_misbehaves_is_accepted() {
     let products: Vec<_> =
         subjects.iter().filter(|s| matches!(s.operation, Operation::Mul | Operation::Square)).collect();
     let mut tallies = BTreeMap::<Fault, Tally>::new();
-    for fault in Fault::ALL.into_iter().cycle().take(MUTANTS) {
+    for fault in Fault::ALL.into_iter().cycle().take(if crate::is_full() { 1000 } else { 300 }) {
         let (subject, mutant) = loop {
             let subject =
                 if rng.u8(..5) < 2 { rng.choice(&products).copied() } else { rng.choice(&subjects) }.unwrap();

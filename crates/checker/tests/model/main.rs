@@ -23,7 +23,7 @@ fn cases(form: &forms::Form) -> usize {
     match form.0.encoding() {
         _ if is_full() => 1_000,
         iced_x86::EncodingKind::EVEX => 10,
-        _ => 50,
+        _ => 20,
     }
 }
 
