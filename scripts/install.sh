@@ -53,7 +53,7 @@ build)
     command -v cargo >/dev/null || want 'curl ca-certificates' command -v curl
     ;;
 test)
-    for tool in gcc g++ clang nasm valgrind shellcheck git pkg-config; do
+    for tool in gcc g++ clang nasm valgrind shellcheck git pkg-config openssl; do
         want "$tool" command -v "$tool"
     done
     want golang-go command -v go
