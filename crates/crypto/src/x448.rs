@@ -5,7 +5,8 @@
 mod keys;
 
 pub use self::keys::{PrivateKey, PublicKey, SharedSecret};
-use crate::field::on_path;
+use crate::field::{Element, on_path};
+use crate::generated::curve448::Field;
 use crate::secret::Secret;
 
 /// The bytes in a key or a shared secret.
@@ -18,5 +19,6 @@ fn multiply(out: &mut [u8; LEN], scalar: &[u8; LEN], u: &[u8; LEN]) {
 }
 
 fn multiply_base(out: &mut [u8; LEN], scalar: &[u8; LEN]) {
-    multiply(out, scalar, &core::array::from_fn(|index| if index == 0 { 5 } else { 0 }));
+    // This is the one use of `Element` here. It links the basic operations, whose bytes `make test-kernels` looks for.
+    multiply(out, scalar, &Element::<Field>::from_u64(5).to_bytes());
 }
