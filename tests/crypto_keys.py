@@ -143,7 +143,7 @@ def openssl(command: str, given: bytes = b"", **options: Any) -> bytes:
         ["openssl", *command.split()], input=given, capture_output=True, check=False, **options
     )
     assert done.returncode == 0, f"openssl {command}\n{done.stderr.decode()}"
-    return done.stdout
+    return bytes(done.stdout)
 
 
 @functools.cache
