@@ -201,3 +201,6 @@ def test_the_stack_is_wiped_as_deep_as_it_was_used(tmp_path, path):
         assert int(control[2]) > 1900
         assert len(calls) >= 4
         assert [call for call in calls if int(call[1]) > MOST_STACK or int(call[2]) > 400] == [], name
+    _, *calls = map(str.split, run(program, path, input="").splitlines())
+    assert len(calls) == 34
+    assert [call for call in calls if int(call[1]) > 170_000 or int(call[2]) > 400] == []

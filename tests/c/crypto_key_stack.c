@@ -1,5 +1,6 @@
 /* Prints, for each call on the private key in a file, how deep it went into the stack and how many bytes it left there
- * that are not 0. The first call wipes nothing, as a control. An argument names a path to force. */
+ * that are not 0. The first call wipes nothing, as a control. An argument names a path to force. With no file, the
+ * calls are those that take their secrets as bytes. */
 #include <stdio.h>
 #include <string.h>
 
@@ -40,7 +41,35 @@ __attribute__((noinline)) static int careless(void)
 
 #define TRY(call) \
     (len = sizeof out, survey(), result = (call), survey(), \
-     result == 0 && printf("%.*s %zu %zu\n", (int)strcspn(#call, "("), #call, depth, left))
+     result == 0 && printf("%.*s %zu %zu\n", (int)strcspn(&#call[1], "(") + 1, #call, depth, left))
+
+static void try_bytes(void)
+{
+    static uint8_t secret[512], point[133], modulus[sizeof secret];
+    for (int curve = LIMBSMITH_P256; curve <= LIMBSMITH_SECP256K1; curve++) {
+        size_t n = limbsmith_curve_scalar_len(curve);
+        (void)TRY(limbsmith_ec_generate(secret, n, curve));
+        (void)TRY(limbsmith_ec_public_key(point, 2 * n + 1, secret, n, curve));
+        (void)TRY(limbsmith_ecdh(out, n, secret, n, point, 2 * n + 1, curve));
+        (void)TRY(limbsmith_ecdsa_sign(out, 2 * n, NULL, 0, secret, n, LIMBSMITH_SHA512, curve));
+    }
+    memset(secret, 0x6b, sizeof secret);
+    memset(modulus, 0xd7, sizeof modulus);
+    (void)TRY((limbsmith_x25519_public_key(point, secret), 0));
+    (void)TRY(limbsmith_x25519(out, secret, point));
+    (void)TRY(limbsmith_x25519_many(out, secret, modulus, 9));
+    (void)TRY((limbsmith_x448_public_key(point, secret), 0));
+    (void)TRY(limbsmith_x448(out, secret, point));
+    (void)TRY((limbsmith_ed25519_public_key(point, secret), 0));
+    for (size_t n = 256; n <= sizeof secret; n *= 2) {
+        (void)TRY(limbsmith_modexp(out, secret, secret, modulus, n));
+        (void)TRY(limbsmith_modexp_vartime(out, secret, secret, modulus, n));
+        (void)TRY(limbsmith_modmul(out, secret, secret, modulus, n));
+        (void)TRY(limbsmith_modinv(out, secret, modulus, n));
+        (void)TRY(limbsmith_big_mod(out, secret, n, modulus, n / 2));
+        (void)TRY(limbsmith_big_mul(out, secret, n, secret, n));
+    }
+}
 
 int main(int argc, char **argv)
 {
@@ -51,6 +80,10 @@ int main(int argc, char **argv)
         (void)limbsmith_path_force(limbsmith_primitive_at(i), argv[1]);
     }
     (void)TRY(careless());
+    if (file_len == 0) {
+        try_bytes();
+        return 0;
+    }
     (void)TRY(limbsmith_private_key_decode(&key, file, file_len));
     (void)TRY(limbsmith_private_key_encode(&key, out, &len, LIMBSMITH_FORMAT_PKCS8 + LIMBSMITH_FORMAT_PEM));
     (void)TRY(limbsmith_public_key_derive(&public_key, &key));

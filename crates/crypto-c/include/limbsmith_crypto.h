@@ -314,13 +314,13 @@ int limbsmith_hash_to_curve_by_name(int *suite, const char *name);
 size_t limbsmith_hash_to_curve_len(int suite);
 
 /* Writes x and then y, big-endian. out_len must be the length of both.
- * Label: tested, on the proved kernels of its field. */
+ * Label: tested, on the proved kernels of its field, assuming the group laws on a Weierstrass curve. */
 int limbsmith_hash_to_curve(uint8_t *out, size_t out_len, const uint8_t *msg, size_t len,
                             const uint8_t *domain, size_t domain_len, int suite);
 
 /* Writes the curve's usual short form. out_len must be 32 for edwards25519 (RFC 8032), 48 for G1 (Zcash), and one
  * more than a coordinate's length for the others (SEC 1).
- * Label: tested, on the proved kernels of its field. */
+ * Label: tested, on the proved kernels of its field, assuming the group laws on a Weierstrass curve. */
 int limbsmith_hash_to_curve_compressed(uint8_t *out, size_t out_len, const uint8_t *msg, size_t len,
                                        const uint8_t *domain, size_t domain_len, int suite);
 
@@ -482,30 +482,37 @@ int limbsmith_ed25519_verify(const uint8_t sig[64], const uint8_t *msg, size_t l
  * LIMBSMITH_ERROR_TOO_LONG. A modulus must be odd; its parity and its length in bits are public. An operand may exceed it,
  * and a result is below it. out may be any of the inputs. */
 
-/* out = base^exponent mod modulus. It needs about 110 KB of stack.
+/* out = base^exponent mod modulus. It needs 170 KB of stack, and the other functions here 70 KB.
  * Label: tested, on the proved kernels of big numbers and their proved exponentiation. */
+LIMBSMITH_MUST_USE
 int limbsmith_modexp(uint8_t *out, const uint8_t *base, const uint8_t *exponent, const uint8_t *modulus, size_t len);
 
 /* The same, in a time that depends on the exponent.
  * Label: tested, on the proved kernels of big numbers and their proved exponentiation. */
+LIMBSMITH_MUST_USE
 int limbsmith_modexp_vartime(uint8_t *out, const uint8_t *base, const uint8_t *exponent, const uint8_t *modulus,
                              size_t len);
 
 /* Label: tested, on the proved kernels of big numbers. */
+LIMBSMITH_MUST_USE
 int limbsmith_modadd(uint8_t *out, const uint8_t *a, const uint8_t *b, const uint8_t *modulus, size_t len);
 
 /* Label: tested, on the proved kernels of big numbers. */
+LIMBSMITH_MUST_USE
 int limbsmith_modsub(uint8_t *out, const uint8_t *a, const uint8_t *b, const uint8_t *modulus, size_t len);
 
 /* Label: tested, on the proved kernels of big numbers. */
+LIMBSMITH_MUST_USE
 int limbsmith_modmul(uint8_t *out, const uint8_t *a, const uint8_t *b, const uint8_t *modulus, size_t len);
 
 /* out = 1 / a mod modulus, or 0 if there is no inverse.
  * Label: tested. */
+LIMBSMITH_MUST_USE
 int limbsmith_modinv(uint8_t *out, const uint8_t *a, const uint8_t *modulus, size_t len);
 
 /* out = a mod modulus.
  * Label: tested, on the proved kernels of big numbers. */
+LIMBSMITH_MUST_USE
 int limbsmith_big_mod(uint8_t *out, const uint8_t *a, size_t a_len, const uint8_t *modulus, size_t len);
 
 /* Sets *carry to 1 if the sum wraps around, and otherwise to 0.
@@ -568,20 +575,20 @@ enum { LIMBSMITH_MAX_SIGNATURE_LEN = 1024, LIMBSMITH_MAX_SHARED_LEN = 1024, LIMB
 int limbsmith_key_by_name(int *algorithm, const char *name);
 
 /* A random key. RSA gives LIMBSMITH_ERROR_UNSUPPORTED.
- * Label: tested, on the proved kernels of its algorithm. */
+ * Label: tested, on the proved kernels of its algorithm, assuming the group laws on a Weierstrass curve. */
 LIMBSMITH_MUST_USE int limbsmith_private_key_generate(limbsmith_private_key *key, int algorithm);
 
 /* From bare bytes: those of RFC 7748, a seed of Ed25519, or a big-endian scalar or exponent.
- * Label: tested, on the proved kernels of its algorithm. */
+ * Label: tested, on the proved kernels of its algorithm, assuming the group laws on a Weierstrass curve. */
 LIMBSMITH_MUST_USE
 int limbsmith_private_key_init(limbsmith_private_key *key, const uint8_t *bytes, size_t len, int algorithm);
 
 /* From PKCS #8, SEC 1 or PKCS #1, in DER or PEM. A file that needs a password gives LIMBSMITH_ERROR_ENCRYPTED.
- * Label: tested, on the proved kernels of its algorithm. */
+ * Label: tested, on the proved kernels of its algorithm, assuming the group laws on a Weierstrass curve. */
 LIMBSMITH_MUST_USE int limbsmith_private_key_decode(limbsmith_private_key *key, const uint8_t *file, size_t len);
 
 /* A format that cannot hold the key gives LIMBSMITH_ERROR_UNSUPPORTED.
- * Label: tested, on the proved kernels of its algorithm. */
+ * Label: tested, on the proved kernels of its algorithm, assuming the group laws on a Weierstrass curve. */
 int limbsmith_private_key_encode(const limbsmith_private_key *key, uint8_t *out, size_t *out_len, int format);
 
 /* A LIMBSMITH_KEY_, or 0 if the key is not ready.
@@ -589,7 +596,7 @@ int limbsmith_private_key_encode(const limbsmith_private_key *key, uint8_t *out,
 int limbsmith_private_key_algorithm(const limbsmith_private_key *key);
 
 /* Computes the public key of a private one.
- * Label: tested, on the proved kernels of its algorithm. */
+ * Label: tested, on the proved kernels of its algorithm, assuming the group laws on a Weierstrass curve. */
 int limbsmith_public_key_derive(limbsmith_public_key *key, const limbsmith_private_key *private_key);
 
 /* From bare bytes: those of RFC 7748 or 8032, a point of SEC 1, or a big-endian number as long as FFDHE's prime.
@@ -611,18 +618,18 @@ int limbsmith_public_key_algorithm(const limbsmith_public_key *key);
 
 /* Ed25519; hedged ECDSA in DER, with SHA-384 on P-384, SHA-512 on P-521 and otherwise SHA-256; or RSA-PSS with
  * SHA-256 and 32 bytes of salt.
- * Label: tested, on the proved kernels of its algorithm. */
+ * Label: tested, on the proved kernels of its algorithm, assuming the group laws on a Weierstrass curve. */
 LIMBSMITH_MUST_USE int limbsmith_key_sign(const limbsmith_private_key *key, uint8_t *out, size_t *out_len,
                                           const uint8_t *msg, size_t len);
 
 /* Checks such a signature, with any length of salt. One of the wrong form is LIMBSMITH_ERROR_UNAUTHENTIC too.
- * Label: tested, on the proved kernels of its algorithm. */
+ * Label: tested, on the proved kernels of its algorithm, assuming the group laws on a Weierstrass curve. */
 LIMBSMITH_MUST_USE int limbsmith_key_verify(const limbsmith_public_key *key, const uint8_t *signature,
                                             size_t signature_len, const uint8_t *msg, size_t len);
 
 /* X25519, X448, ECDH or FFDHE, whose result is as long as its prime. A peer of another algorithm or of low order
  * gives LIMBSMITH_ERROR_KEY.
- * Label: tested, on the proved kernels of its algorithm. */
+ * Label: tested, on the proved kernels of its algorithm, assuming the group laws on a Weierstrass curve. */
 LIMBSMITH_MUST_USE int limbsmith_key_agree(const limbsmith_private_key *key, uint8_t *out, size_t *out_len,
                                            const limbsmith_public_key *peer);
 
@@ -702,18 +709,18 @@ typedef struct {
 size_t limbsmith_hpke_enc_len(int algorithm);
 
 /* DeriveKeyPair, from a secret seed of at least 32 bytes.
- * Label: tested, on the proved kernels of its curve and hash. */
+ * Label: tested, on the proved kernels of its curve and hash, assuming the group laws on a Weierstrass curve. */
 LIMBSMITH_MUST_USE
 int limbsmith_hpke_derive_key(limbsmith_private_key *key, const uint8_t *seed, size_t seed_len, int algorithm);
 
 /* seed is null, or stands in for the system's randomness. It is then secret, and must never be used again.
- * Label: tested, on the proved kernels of its curve, hash and cipher. */
+ * Label: tested, on the proved kernels of its curve, hash and cipher, assuming the group laws on a Weierstrass curve. */
 LIMBSMITH_MUST_USE
 int limbsmith_hpke_sender_init(limbsmith_hpke_ctx *ctx, uint8_t *enc, size_t enc_len,
                                const limbsmith_hpke_setup *setup, const limbsmith_public_key *recipient,
                                const limbsmith_private_key *sender, const uint8_t *seed, size_t seed_len);
 
-/* Label: tested, on the proved kernels of its curve, hash and cipher. */
+/* Label: tested, on the proved kernels of its curve, hash and cipher, assuming the group laws on a Weierstrass curve. */
 LIMBSMITH_MUST_USE
 int limbsmith_hpke_receiver_init(limbsmith_hpke_ctx *ctx, const uint8_t *enc, size_t enc_len,
                                  const limbsmith_hpke_setup *setup, const limbsmith_private_key *recipient,
@@ -735,25 +742,25 @@ int limbsmith_hpke_export(const limbsmith_hpke_ctx *ctx, uint8_t *out, size_t ou
                           const uint8_t *purpose, size_t purpose_len);
 
 /* This and the next three set up a context for one call. An enc that is written may not overlap out.
- * Label: tested, on the proved kernels of its curve, hash and cipher. */
+ * Label: tested, on the proved kernels of its curve, hash and cipher, assuming the group laws on a Weierstrass curve. */
 LIMBSMITH_MUST_USE
 int limbsmith_hpke_seal_once(uint8_t *out, const uint8_t *msg, size_t len, const uint8_t *ad, size_t ad_len,
                              uint8_t *enc, size_t enc_len, const limbsmith_hpke_setup *setup,
                              const limbsmith_public_key *recipient, const limbsmith_private_key *sender);
 
-/* Label: tested, on the proved kernels of its curve, hash and cipher. */
+/* Label: tested, on the proved kernels of its curve, hash and cipher, assuming the group laws on a Weierstrass curve. */
 LIMBSMITH_MUST_USE
 int limbsmith_hpke_open_once(uint8_t *out, const uint8_t *msg, size_t len, const uint8_t *ad, size_t ad_len,
                              const uint8_t *enc, size_t enc_len, const limbsmith_hpke_setup *setup,
                              const limbsmith_private_key *recipient, const limbsmith_public_key *sender);
 
-/* Label: tested, on the proved kernels of its curve, hash and cipher. */
+/* Label: tested, on the proved kernels of its curve, hash and cipher, assuming the group laws on a Weierstrass curve. */
 LIMBSMITH_MUST_USE
 int limbsmith_hpke_send_export(uint8_t *out, size_t out_len, const uint8_t *purpose, size_t purpose_len,
                                uint8_t *enc, size_t enc_len, const limbsmith_hpke_setup *setup,
                                const limbsmith_public_key *recipient, const limbsmith_private_key *sender);
 
-/* Label: tested, on the proved kernels of its curve, hash and cipher. */
+/* Label: tested, on the proved kernels of its curve, hash and cipher, assuming the group laws on a Weierstrass curve. */
 LIMBSMITH_MUST_USE
 int limbsmith_hpke_receive_export(uint8_t *out, size_t out_len, const uint8_t *purpose, size_t purpose_len,
                                   const uint8_t *enc, size_t enc_len, const limbsmith_hpke_setup *setup,

@@ -7,11 +7,13 @@ use library::big::{Choice, Modulus, Number};
 use crate::buffers::{Output, input};
 use crate::status::{Result, scrubbed};
 
-/// The stack below a call that may hold copies of numbers. Programs wipe their own tables.
-const DEPTH: usize = 32 << 10;
+/// The stack below a call that may hold copies of numbers.
+const DEPTH: usize = 64 << 10;
+/// The same for an exponentiation, which has tables.
+const POWER_DEPTH: usize = 160 << 10;
 
 /// Reads `len` bytes of each operand before it writes `len` bytes of what `operation` makes of them.
-unsafe fn modular<const N: usize>(
+unsafe fn modular<const N: usize, const DEPTH: usize>(
     out: *mut u8,
     operands: [*const u8; N],
     modulus: *const u8,
@@ -47,7 +49,9 @@ unsafe extern "C" fn limbsmith_modexp(
     modulus: *const u8,
     len: usize,
 ) -> c_int {
-    modular(out, [base, exponent], modulus, len, |modulus, [base, exponent]| modulus.pow(base, exponent))
+    modular::<2, POWER_DEPTH>(out, [base, exponent], modulus, len, |modulus, [base, exponent]| {
+        modulus.pow(base, exponent)
+    })
 }
 
 #[unsafe(no_mangle)]
@@ -58,7 +62,7 @@ unsafe extern "C" fn limbsmith_modexp_vartime(
     modulus: *const u8,
     len: usize,
 ) -> c_int {
-    modular(out, [base, exponent], modulus, len, |modulus, [base, exponent]| {
+    modular::<2, POWER_DEPTH>(out, [base, exponent], modulus, len, |modulus, [base, exponent]| {
         modulus.pow_vartime(base, exponent)
     })
 }
@@ -71,7 +75,7 @@ unsafe extern "C" fn limbsmith_modadd(
     modulus: *const u8,
     len: usize,
 ) -> c_int {
-    modular(out, [a, b], modulus, len, |n, [a, b]| n.leave(&n.add(&n.enter(a), &n.enter(b))))
+    modular::<2, DEPTH>(out, [a, b], modulus, len, |n, [a, b]| n.leave(&n.add(&n.enter(a), &n.enter(b))))
 }
 
 #[unsafe(no_mangle)]
@@ -82,7 +86,7 @@ unsafe extern "C" fn limbsmith_modsub(
     modulus: *const u8,
     len: usize,
 ) -> c_int {
-    modular(out, [a, b], modulus, len, |n, [a, b]| n.leave(&n.sub(&n.enter(a), &n.enter(b))))
+    modular::<2, DEPTH>(out, [a, b], modulus, len, |n, [a, b]| n.leave(&n.sub(&n.enter(a), &n.enter(b))))
 }
 
 #[unsafe(no_mangle)]
@@ -93,12 +97,12 @@ unsafe extern "C" fn limbsmith_modmul(
     modulus: *const u8,
     len: usize,
 ) -> c_int {
-    modular(out, [a, b], modulus, len, |n, [a, b]| n.leave(&n.mul(&n.enter(a), &n.enter(b))))
+    modular::<2, DEPTH>(out, [a, b], modulus, len, |n, [a, b]| n.leave(&n.mul(&n.enter(a), &n.enter(b))))
 }
 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn limbsmith_modinv(out: *mut u8, a: *const u8, modulus: *const u8, len: usize) -> c_int {
-    modular(out, [a], modulus, len, |modulus, [a]| modulus.invert(a).0)
+    modular::<1, DEPTH>(out, [a], modulus, len, |modulus, [a]| modulus.invert(a).0)
 }
 
 #[unsafe(no_mangle)]

@@ -7,7 +7,10 @@ use library::ec::{Curve, PrivateKey, PublicKey, Signature};
 use crate::buffers::{Output, input};
 use crate::hash::algorithm;
 use crate::names::Numbers;
-use crate::status::{Failure, Result, require, status};
+use crate::status::{Failure, Result, require, scrubbed, status};
+
+/// The stack below a call that may hold copies of a key, a nonce or a shared secret.
+const DEPTH: usize = 16 << 10;
 
 pub const NUMBERS: Numbers<Curve, { Curve::ALL.len() }> =
     Numbers([(1, Curve::P256), (2, Curve::P384), (3, Curve::P521), (4, Curve::Secp256k1)]);
@@ -42,7 +45,9 @@ extern "C" fn limbsmith_curve_scalar_len(curve: c_int) -> usize {
 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn limbsmith_ec_generate(out: *mut u8, out_len: usize, curve: c_int) -> c_int {
-    status(|| Output::new(out, out_len)?.write(PrivateKey::generate(NUMBERS.algorithm(curve)?)?.as_bytes()))
+    scrubbed::<DEPTH>(|| {
+        Output::new(out, out_len)?.write(PrivateKey::generate(NUMBERS.algorithm(curve)?)?.as_bytes())
+    })
 }
 
 #[unsafe(no_mangle)]
@@ -53,7 +58,7 @@ unsafe extern "C" fn limbsmith_ec_public_key(
     key_len: usize,
     curve: c_int,
 ) -> c_int {
-    status(|| write_point(out, out_len, &private(key, key_len, curve)?.public_key()))
+    scrubbed::<DEPTH>(|| write_point(out, out_len, &private(key, key_len, curve)?.public_key()))
 }
 
 #[unsafe(no_mangle)]
@@ -77,7 +82,7 @@ unsafe extern "C" fn limbsmith_ecdh(
     peer_len: usize,
     curve: c_int,
 ) -> c_int {
-    status(|| {
+    scrubbed::<DEPTH>(|| {
         let shared = private(key, key_len, curve)?.agree(&public(peer, peer_len, curve)?)?;
         Output::new(out, out_len)?.write(shared.as_ref())
     })
@@ -97,7 +102,7 @@ macro_rules! signers {
             curve: c_int,
         ) -> c_int {
             let sign: fn(&PrivateKey, _, &[u8]) -> std::result::Result<Signature, library::Error> = $sign;
-            status(|| {
+            scrubbed::<DEPTH>(|| {
                 let signature = sign(&private(key, key_len, curve)?, algorithm(hash)?, input(msg, len)?)?;
                 Output::new(out, out_len)?.write(signature.as_bytes())
             })

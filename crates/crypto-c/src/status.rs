@@ -74,9 +74,14 @@ pub fn scrubbed<const DEPTH: usize>(body: impl FnOnce() -> Result) -> c_int {
 /// Runs the body of a function that has no way to report a failure. To return would pass off garbage as its output.
 #[inline]
 pub fn or_abort(body: impl FnOnce() -> Result) {
-    match status(body) {
-        0 => {}
-        result => abort(result),
+    abort_on_failure(status(body));
+}
+
+/// The same, for a body that has already run.
+#[inline]
+pub fn abort_on_failure(result: c_int) {
+    if result != 0 {
+        abort(result);
     }
 }
 

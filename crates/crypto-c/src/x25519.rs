@@ -5,7 +5,7 @@ use std::ffi::c_int;
 use library::{x448, x25519};
 
 use crate::buffers::{Output, array, input};
-use crate::status::{Failure, or_abort, scrubbed};
+use crate::status::{Failure, abort_on_failure, scrubbed};
 
 /// The bytes of the stack that a ladder and its callers use.
 const DEPTH: usize = 6144;
@@ -24,10 +24,10 @@ macro_rules! curve {
 
         #[unsafe(no_mangle)]
         unsafe extern "C" fn $public_key(out: *mut u8, scalar: *const u8) {
-            or_abort(|| {
+            abort_on_failure(scrubbed::<DEPTH>(|| {
                 let key = $curve::PrivateKey::new(array::<{ $curve::LEN }>(scalar)?)?;
                 Output::new(out, $curve::LEN)?.write(key.public_key().as_bytes())
-            });
+            }));
         }
 
         #[unsafe(no_mangle)]

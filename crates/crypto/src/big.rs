@@ -1,6 +1,6 @@
 //! Natural numbers of up to 16,384 bits, and arithmetic modulo an odd one.
 //!
-//! A number's length in words is public and its value is secret, and so are a modulus's length in bits and its value. Only
+//! A number's length in words is public, and so are a modulus's parity and length in bits. Values are secret. Only
 //! the functions whose names end in `_vartime` take a time that depends on more. `docs/library-big-numbers.md` is the manual.
 
 mod inverse;

@@ -128,7 +128,7 @@ names::by_name!(Suite);
 ///
 /// `domain` is RFC 9380's domain separation tag. An empty one gives [`Error::InvalidLength`].
 ///
-/// Label: tested, on the proved kernels of its field.
+/// Label: tested, on the proved kernels of its field, assuming the group laws on a Weierstrass curve.
 pub fn hash(suite: Suite, message: &[u8], domain: &[u8]) -> Result<Point, Error> {
     hash_with(Symbol::DivisionSteps, suite, message, domain)
 }

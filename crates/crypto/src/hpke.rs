@@ -54,7 +54,7 @@ impl<'a> Setup<'a> {
     ///
     /// Fails with [`Error::InvalidKey`] or [`Error::NoRandomness`].
     ///
-    /// Label: tested, on the proved kernels of its curve, hash and cipher.
+    /// Label: tested, on the proved kernels of its curve, hash and cipher, assuming the group laws on a Weierstrass curve.
     pub fn sender(
         &self,
         recipient: &PublicKey,
@@ -66,7 +66,7 @@ impl<'a> Setup<'a> {
     /// As [`Setup::sender`], with the caller's randomness, for [`PrivateKey::derive`]. Whoever knows the seed can read
     /// the messages, and to use it twice repeats the cipher's key and nonces.
     ///
-    /// Label: tested, on the proved kernels of its curve, hash and cipher.
+    /// Label: tested, on the proved kernels of its curve, hash and cipher, assuming the group laws on a Weierstrass curve.
     pub fn sender_from_seed(
         &self,
         recipient: &PublicKey,
@@ -78,7 +78,7 @@ impl<'a> Setup<'a> {
 
     /// Starts to receive. It fails as [`PublicKey::new`] does on `enc`.
     ///
-    /// Label: tested, on the proved kernels of its curve, hash and cipher.
+    /// Label: tested, on the proved kernels of its curve, hash and cipher, assuming the group laws on a Weierstrass curve.
     pub fn receiver(
         &self,
         enc: &[u8],
@@ -91,7 +91,7 @@ impl<'a> Setup<'a> {
 
     /// [`Setup::sender`] and then one [`Sender::seal`].
     ///
-    /// Label: tested, on the proved kernels of its curve, hash and cipher.
+    /// Label: tested, on the proved kernels of its curve, hash and cipher, assuming the group laws on a Weierstrass curve.
     pub fn seal(
         &self,
         recipient: &PublicKey,
@@ -106,7 +106,7 @@ impl<'a> Setup<'a> {
 
     /// [`Setup::receiver`] and then one [`Receiver::open`].
     ///
-    /// Label: tested, on the proved kernels of its curve, hash and cipher.
+    /// Label: tested, on the proved kernels of its curve, hash and cipher, assuming the group laws on a Weierstrass curve.
     pub fn open(
         &self,
         enc: &[u8],
@@ -121,7 +121,7 @@ impl<'a> Setup<'a> {
 
     /// [`Setup::sender`] and then one [`Sender::export`].
     ///
-    /// Label: tested, on the proved kernels of its curve, hash and cipher.
+    /// Label: tested, on the proved kernels of its curve, hash and cipher, assuming the group laws on a Weierstrass curve.
     pub fn send_export(
         &self,
         recipient: &PublicKey,
@@ -135,7 +135,7 @@ impl<'a> Setup<'a> {
 
     /// [`Setup::receiver`] and then one [`Receiver::export`].
     ///
-    /// Label: tested, on the proved kernels of its curve, hash and cipher.
+    /// Label: tested, on the proved kernels of its curve, hash and cipher, assuming the group laws on a Weierstrass curve.
     pub fn receive_export(
         &self,
         enc: &[u8],

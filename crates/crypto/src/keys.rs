@@ -91,7 +91,7 @@ pub enum PrivateKey {
 impl PrivateKey {
     /// Takes the bare bytes of a key, and fails as its own type does. RSA has none, and gives [`Error::Unsupported`].
     ///
-    /// Label: tested, on the proved kernels of its algorithm.
+    /// Label: tested, on the proved kernels of its algorithm, assuming the group laws on a Weierstrass curve.
     pub fn new(algorithm: Algorithm, bytes: &[u8]) -> Result<Self, Error> {
         match algorithm {
             Algorithm::X25519 => x25519::PrivateKey::new(bytes).map(Self::X25519),
@@ -108,7 +108,7 @@ impl PrivateKey {
 
     /// A random key. Fails with [`Error::NoRandomness`], or with [`Error::Unsupported`] for RSA.
     ///
-    /// Label: tested, on the proved kernels of its algorithm.
+    /// Label: tested, on the proved kernels of its algorithm, assuming the group laws on a Weierstrass curve.
     pub fn generate(algorithm: Algorithm) -> Result<Self, Error> {
         match algorithm {
             Algorithm::X25519 => x25519::PrivateKey::generate().map(Self::X25519),
@@ -150,7 +150,7 @@ impl PrivateKey {
 
     /// Computes the public key.
     ///
-    /// Label: tested, on the proved kernels of its algorithm.
+    /// Label: tested, on the proved kernels of its algorithm, assuming the group laws on a Weierstrass curve.
     pub fn public_key(&self) -> PublicKey {
         match self {
             Self::X25519(key) => PublicKey::X25519(key.public_key()),
@@ -166,7 +166,7 @@ impl PrivateKey {
     ///
     /// Fails as the key's own type does, or with [`Error::Unsupported`] if the algorithm does not sign.
     ///
-    /// Label: tested, on the proved kernels of its algorithm.
+    /// Label: tested, on the proved kernels of its algorithm, assuming the group laws on a Weierstrass curve.
     pub fn sign(&self, message: &[u8]) -> Result<Signature, Error> {
         match self {
             Self::Ed25519(key) => key.sign_usual(message),
@@ -181,7 +181,7 @@ impl PrivateKey {
     /// Fails with [`Error::InvalidKey`] if the peer's key has another algorithm or a low order, and with
     /// [`Error::Unsupported`] if the algorithm does not agree.
     ///
-    /// Label: tested, on the proved kernels of its algorithm.
+    /// Label: tested, on the proved kernels of its algorithm, assuming the group laws on a Weierstrass curve.
     pub fn agree(&self, peer: &PublicKey) -> Result<SharedSecret, Error> {
         match (self, peer) {
             (Self::X25519(key), PublicKey::X25519(peer)) => Ok(SharedSecret::new(key.agree(peer)?.as_ref())),
@@ -261,7 +261,7 @@ impl PublicKey {
     /// Fails with [`Error::Unauthentic`], also for a signature of the wrong form, or with [`Error::Unsupported`] if
     /// the algorithm does not sign.
     ///
-    /// Label: tested, on the proved kernels of its algorithm.
+    /// Label: tested, on the proved kernels of its algorithm, assuming the group laws on a Weierstrass curve.
     pub fn verify(&self, message: &[u8], signature: &[u8]) -> Result<(), Error> {
         let verdict = match self {
             Self::Ed25519(key) => key.verify_usual(message, signature),

@@ -49,6 +49,12 @@ macro_rules! path {
 
 pub(crate) static BIG: Choice<Code> = choice!(path!(big), x86_64: [ifma, adx], neon: [], otherwise: portable);
 
+/// Programs keep their tables on the stack. Inlined, those of one path would lie under the calls of every other.
+#[inline(never)]
+fn in_own_frame<R>(work: impl FnOnce() -> R) -> R {
+    work()
+}
+
 // `run!` calls a program on words. Its arguments are evaluated once.
 cpu::x86_64! {
     use crate::generated::big::{adx, ifma};
@@ -56,7 +62,11 @@ cpu::x86_64! {
 
     macro_rules! run {
         ($program:ident $arguments:tt) => {
-            if *BIG.kernels() == Code::Portable { portable::$program $arguments } else { adx::$program $arguments }
+            if *BIG.kernels() == Code::Portable {
+                in_own_frame(|| portable::$program $arguments)
+            } else {
+                in_own_frame(|| adx::$program $arguments)
+            }
         };
     }
 }
@@ -174,7 +184,7 @@ impl Montgomery<'_> {
         let blocks = self.blocks(a);
         let bits = if timing == Timing::Constant { 64 * exponent.len } else { exponent.bits_vartime() };
         let exponents = Exponents::new([exponent], bits);
-        if vectors(blocks, a, self, &exponents, timing) {
+        if in_own_frame(|| vectors(blocks, a, self, &exponents, timing)) {
             return;
         }
         let (Self { n, rr, k }, Exponents { words, parts, count }) = (self, &exponents);

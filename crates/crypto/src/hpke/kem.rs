@@ -29,7 +29,7 @@ impl PrivateKey {
     ///
     /// Fails with [`Error::InvalidLength`], or with [`Error::InvalidKey`] if a NIST curve's scalar is out of range.
     ///
-    /// Label: tested, on the proved kernels of its curve.
+    /// Label: tested, on the proved kernels of its curve, assuming the group laws on a Weierstrass curve.
     pub fn new(kem: Kem, bytes: &[u8]) -> Result<Self, Error> {
         let secret = match kem.key_algorithm() {
             Algorithm::Ec(curve) => Scalar::Ec(ec::PrivateKey::new(curve, bytes)?),
@@ -46,7 +46,7 @@ impl PrivateKey {
 
     /// A random key. Fails with [`Error::NoRandomness`].
     ///
-    /// Label: tested, on the proved kernels of its curve.
+    /// Label: tested, on the proved kernels of its curve, assuming the group laws on a Weierstrass curve.
     pub fn generate(kem: Kem) -> Result<Self, Error> {
         Self::first_valid(kem, |_, candidate| random::fill(candidate))
     }
@@ -54,7 +54,7 @@ impl PrivateKey {
     /// DeriveKeyPair: the key that a secret seed gives. The seed should be as long as a private key, and one of under
     /// 32 bytes gives [`Error::InvalidLength`].
     ///
-    /// Label: tested, on the proved kernels of its curve and hash.
+    /// Label: tested, on the proved kernels of its curve and hash, assuming the group laws on a Weierstrass curve.
     pub fn derive(kem: Kem, seed: &[u8]) -> Result<Self, Error> {
         require(seed.len() >= MIN_SECRET_LEN, Error::InvalidLength)?;
         let kdf = Labeled::of_kem(kem);

@@ -43,7 +43,7 @@ impl PrivateKey {
     /// | [`Error::InvalidLength`] | The key has a size that its algorithm does not take. |
     /// | [`Error::InvalidKey`] | It is out of range, or its parts do not belong together. |
     ///
-    /// Label: tested, on the proved kernels of its algorithm.
+    /// Label: tested, on the proved kernels of its algorithm, assuming the group laws on a Weierstrass curve.
     pub fn decode(file: &[u8]) -> Result<Self, Error> {
         let mut buffer = Document::new();
         read::private(der_of(file, PRIVATE_LABELS, &mut buffer)?)
@@ -51,14 +51,14 @@ impl PrivateKey {
 
     /// Writes DER. Fails with [`Error::Unsupported`] if the format cannot hold this key.
     ///
-    /// Label: tested, on the proved kernels of its algorithm.
+    /// Label: tested, on the proved kernels of its algorithm, assuming the group laws on a Weierstrass curve.
     pub fn to_der(&self, format: Format) -> Result<Document, Error> {
         write::private(self, format)
     }
 
     /// Writes PEM, with line feeds. Fails as [`PrivateKey::to_der`] does.
     ///
-    /// Label: tested, on the proved kernels of its algorithm.
+    /// Label: tested, on the proved kernels of its algorithm, assuming the group laws on a Weierstrass curve.
     pub fn to_pem(&self, format: Format) -> Result<Document, Error> {
         pem::encode(label(PRIVATE_LABELS, format)?, self.to_der(format)?.as_ref())
     }
