@@ -69,8 +69,8 @@ lint: $(VENV)/installed
 	cargo fmt --manifest-path fuzz/Cargo.toml --check
 	cargo clippy --locked --workspace --all-targets -- -D warnings
 	@scripts/install.sh bench
-	cd bench && cargo clippy --locked --examples -- -D warnings
-	cd bench/library && cargo clippy --locked --examples --config lint.toml --target-dir ../target -- -D warnings
+	cd bench && cargo clippy --locked --examples --config lint.toml -- -D warnings
+	cd bench/library && cargo clippy --locked --examples --config ../lint.toml --target-dir ../target -- -D warnings
 	$(VENV)/bin/ruff check
 	$(VENV)/bin/ruff format --check
 	$(VENV)/bin/mypy
