@@ -22,7 +22,19 @@ fi
 install -d "$to/include" "$to/lib/pkgconfig"
 install -m 644 "$source/include/limbsmith_crypto.h" "$to/include"
 install -m 644 "$target/release/liblimbsmith_crypto.a" "$to/lib"
-install -m 755 "$target/release/liblimbsmith_crypto.so" "$to/lib"
+
+# Cargo's shared library has no SONAME, so that it works under the one name that Cargo gives it. The installed one is
+# linked from the same objects, and exports the header's functions.
+soname=liblimbsmith_crypto.so.1
+scratch=$(mktemp -d)
+trap 'rm -r "$scratch"' EXIT
+grep -o 'limbsmith_[a-z0-9_]*(' "$source/include/limbsmith_crypto.h" | tr -d '(' | sort -u >"$scratch/names"
+printf '{ global: %s local: *; };\n' "$(sed 's/$/;/' "$scratch/names")" >"$scratch/exports"
+sed 's/^/-Wl,-u,/' "$scratch/names" >"$scratch/roots"
+cc -shared -s -o "$scratch/$soname" "@$scratch/roots" "$target/release/liblimbsmith_crypto.a" -lpthread -ldl -lm \
+    "-Wl,-soname,$soname,--version-script,$scratch/exports" -Wl,--gc-sections,-z,defs,-z,relro,-z,now,-z,noexecstack
+install -m 755 "$scratch/$soname" "$to/lib"
+ln -sf "$soname" "$to/lib/liblimbsmith_crypto.so"
 {
     printf 'prefix=%s\n' "$prefix" | sed 's/ /\\ /g'
     sed "s/@version@/$version/" "$source/limbsmith-crypto.pc.in"

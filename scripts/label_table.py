@@ -17,6 +17,7 @@ SHARED = {"rfc7748": ["x25519", "x448"]}
 # No function that is written by hand may claim more.
 LABEL = re.compile(r"Label: tested(?:, on the proved kernels of ([^.]+))?\.")
 RUST_ITEM = re.compile(r"\s*pub (?:\w+ )*(fn|struct) (\w+)")
+FOR_THE_BENCHMARK = re.compile(r'#\[cfg\(feature = "_bench"\)\]\npub ')
 # A kernel, under its comment and any attributes.
 KERNEL = re.compile(
     r"Label: (machine|source)\.[^\n]*\n(?:#\[.*\n)*[^\n]*fn (\w+?)(?:_x(\d+))?_proved\(([^)]*)\)"
@@ -114,7 +115,7 @@ def rests_on(name: str, comment: str) -> tuple[str, str]:
 def rust_functions(module: str, text: str) -> Iterator[tuple[str, str]]:
     """Items that are not for users are at most `pub(crate)`. A type for RustCrypto stands for its methods."""
     comment, owner = "", ""
-    for line in text.splitlines():
+    for line in FOR_THE_BENCHMARK.sub("", text).splitlines():
         if found := re.match(r"impl(?:<.*?>)? (\w+)", line):
             owner = f"{found[1]}::"
         elif line == "}":

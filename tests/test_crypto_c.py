@@ -9,7 +9,7 @@ import pytest
 
 from crypto_support import compile_c, library
 from label_table import HEADER, c_functions
-from support import STRICT, TESTS, attempt, needs_x86_64, run
+from support import ROOT, STRICT, TESTS, attempt, needs_x86_64, run
 
 
 def test_every_function_against_openssl(tmp_path):
@@ -20,12 +20,22 @@ def test_every_function_against_openssl(tmp_path):
     assert "a pointer is null" in aborted.stderr
 
 
+def exports(file):
+    return set(run("nm", "--dynamic", "--defined-only", "--format=just-symbols", file).split())
+
+
 def test_the_header_declares_what_is_exported_and_tested():
     declared = {name for name, _ in c_functions(HEADER.read_text())}
-    exported = run("nm", "--dynamic", "--defined-only", "--format=just-symbols", library("so"))
-    assert declared == set(exported.split())
+    assert declared == exports(library("so"))
     calls = "".join(file.read_text() for file in [*TESTS.glob("c/crypto_*.c"), *TESTS.glob("*crypto_*.py")])
     assert [name for name in declared if name not in calls] == []
+
+
+def test_the_installed_library_has_a_soname_and_the_same_exports(tmp_path):
+    run(ROOT / "scripts/install-library.sh", tmp_path)
+    installed = tmp_path / "lib/liblimbsmith_crypto.so"
+    assert f"Library soname: [{installed.readlink()}]" in run("readelf", "--dynamic", installed)
+    assert exports(installed) == exports(library("so"))
 
 
 @pytest.mark.parametrize(

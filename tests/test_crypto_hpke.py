@@ -12,7 +12,7 @@ from support import FULL
 
 KEMS = {"P-256": 0x10, "P-384": 0x11, "P-521": 0x12, "x25519": 0x20, "x448": 0x21}
 KDFS = {"SHA256": 1, "SHA384": 2, "SHA512": 3}
-AEADS = {"AES128GCM": 1, "AES256GCM": 2, "CHACHA20POLY1305": 3, "EXPORT_ONLY": 0xFFFF}
+AEADS = {"AES128GCM": 1, "AES256GCM": 2, "CHACHA20POLY1305": 3, "HPKE_EXPORT_ONLY": 0xFFFF}
 
 
 class Setup(ctypes.Structure):
@@ -65,7 +65,7 @@ def check_case(rng, kem, kdf, aead, has_psk, authenticates):
     their_recipient, their_author, ephemeral = map(suite.kem.derive_key_pair, seeds)
     sending = [recipient.public(), author if authenticates else None]
     receiving = [recipient, author.public() if authenticates else None]
-    messages = [] if aead == "EXPORT_ONLY" else messages
+    messages = [] if aead == "HPKE_EXPORT_ONLY" else messages
 
     def their_receiver(enc):
         author = their_author.public_key if authenticates else None

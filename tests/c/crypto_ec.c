@@ -80,7 +80,7 @@ static void exercise(int curve, int leak)
     publish(out, 2 * n);
     REQUIRE(memcmp(out, sig, 2 * n) == 0);
     FAILS(limbsmith_ecdsa_to_der(der, &der_len, sig, 2 * n, curve), LENGTH);
-    der_len = sizeof der;
+    REQUIRE(der_len > 2 * n && der_len <= sizeof der);
     OK(limbsmith_ecdsa_to_der(der, &der_len, sig, 2 * n, curve));
     FAILS(limbsmith_ecdsa_from_der(out, 2 * n, der, der_len - 1, curve), ENCODING);
     memset(out, 0, sizeof out);

@@ -1,4 +1,5 @@
-/* Hashes and ciphers on kernels that Limbsmith generates and proves. docs/library-c.md is the manual.
+/* Hashes, ciphers and public-key algorithms on kernels that Limbsmith generates and proves.
+ * docs/library-c.md is the manual.
  *
  * Results:  a function that returns int returns 0 on success, and otherwise a LIMBSMITH_ERROR_ below.
  *           It then writes no output, unless its comment says so.
@@ -288,21 +289,21 @@ int limbsmith_aead_open(const limbsmith_aead_ctx *ctx, uint8_t *out, const uint8
  * Take a suite that ends in _NU only if the protocol names it. No standard has the suites of SwiftEC. */
 
 enum {
-    LIMBSMITH_SUITE_P256_RO = 1,
-    LIMBSMITH_SUITE_P256_NU = 2,
-    LIMBSMITH_SUITE_P384_RO = 3,
-    LIMBSMITH_SUITE_P384_NU = 4,
-    LIMBSMITH_SUITE_P521_RO = 5,
-    LIMBSMITH_SUITE_P521_NU = 6,
-    LIMBSMITH_SUITE_SECP256K1_RO = 7,
-    LIMBSMITH_SUITE_SECP256K1_NU = 8,
-    LIMBSMITH_SUITE_EDWARDS25519_RO = 9,
-    LIMBSMITH_SUITE_EDWARDS25519_NU = 10,
-    LIMBSMITH_SUITE_BLS12381G1_RO = 11,
-    LIMBSMITH_SUITE_BLS12381G1_NU = 12,
-    LIMBSMITH_SUITE_P256_SWIFTEC = 13,
-    LIMBSMITH_SUITE_SECP256K1_SWIFTEC = 14,
-    LIMBSMITH_SUITE_BLS12381G1_SWIFTEC = 15
+    LIMBSMITH_SUITE_P256_RO = 301,
+    LIMBSMITH_SUITE_P256_NU = 302,
+    LIMBSMITH_SUITE_P384_RO = 303,
+    LIMBSMITH_SUITE_P384_NU = 304,
+    LIMBSMITH_SUITE_P521_RO = 305,
+    LIMBSMITH_SUITE_P521_NU = 306,
+    LIMBSMITH_SUITE_SECP256K1_RO = 307,
+    LIMBSMITH_SUITE_SECP256K1_NU = 308,
+    LIMBSMITH_SUITE_EDWARDS25519_RO = 309,
+    LIMBSMITH_SUITE_EDWARDS25519_NU = 310,
+    LIMBSMITH_SUITE_BLS12381G1_RO = 311,
+    LIMBSMITH_SUITE_BLS12381G1_NU = 312,
+    LIMBSMITH_SUITE_P256_SWIFTEC = 313,
+    LIMBSMITH_SUITE_SECP256K1_SWIFTEC = 314,
+    LIMBSMITH_SUITE_BLS12381G1_SWIFTEC = 315
 };
 
 /* Finds a suite by a name such as "P256_XMD:SHA-256_SSWU_RO_". Case, hyphens and underscores are ignored.
@@ -365,11 +366,12 @@ LIMBSMITH_MUST_USE int limbsmith_x448_generate(uint8_t scalar[56]);
  * has 1 + 2n, or 1 + n if it is compressed. A signature is r and then s, in 2n bytes. An output may overlap any input.
  * Keys and signatures are validated on every call. docs/library-ec.md has the rules. */
 
+/* Each equals its LIMBSMITH_KEY_, below. */
 enum {
-    LIMBSMITH_P256 = 1,
-    LIMBSMITH_P384 = 2,
-    LIMBSMITH_P521 = 3,
-    LIMBSMITH_SECP256K1 = 4
+    LIMBSMITH_P256 = 204,
+    LIMBSMITH_P384 = 205,
+    LIMBSMITH_P521 = 206,
+    LIMBSMITH_SECP256K1 = 207
 };
 
 /* Finds a curve by a name such as "P-256". Case, hyphens and underscores are ignored.
@@ -435,7 +437,7 @@ int limbsmith_ecdsa_verify_digest(const uint8_t *sig, size_t sig_len, const uint
  * Label: tested, on the proved kernels of its curve. */
 LIMBSMITH_MUST_USE int limbsmith_ecdsa_check_low_s(const uint8_t *sig, size_t sig_len, int curve);
 
-/* *out_len is the room in out, and becomes the length. 139 bytes are always enough.
+/* *out_len is the room in out, and becomes the length, even if the room is too small. 139 bytes are always enough.
  * Label: tested, on the proved kernels of its curve. */
 int limbsmith_ecdsa_to_der(uint8_t *out, size_t *out_len, const uint8_t *sig, size_t sig_len, int curve);
 
@@ -448,7 +450,7 @@ int limbsmith_ecdsa_from_der(uint8_t *out, size_t out_len, const uint8_t *der, s
  *
  * A private key is a seed of 32 bytes. docs/library-ed25519.md says exactly which signatures are accepted. */
 
-typedef struct { uint64_t opaque[32]; } limbsmith_ed25519_ctx;
+typedef struct { uint64_t opaque[64]; } limbsmith_ed25519_ctx;
 
 /* Label: tested. */
 LIMBSMITH_MUST_USE int limbsmith_ed25519_generate(uint8_t seed[32]);
@@ -540,7 +542,7 @@ LIMBSMITH_MUST_USE int limbsmith_random(uint8_t *out, size_t len);
  * LIMBSMITH_ERROR_LENGTH, and out_len still gets the length. */
 
 typedef struct { uint64_t opaque[3072]; } limbsmith_private_key;
-typedef struct { uint64_t opaque[768]; } limbsmith_public_key;
+typedef struct { uint64_t opaque[1024]; } limbsmith_public_key;
 
 enum {
     LIMBSMITH_KEY_X25519 = 201,
@@ -689,13 +691,13 @@ int limbsmith_rsa_pss_verify_digest(const limbsmith_public_key *key, const uint8
  * Sealing and opening take the buffers of authenticated encryption, above. If the cipher refuses a call, out is zeros,
  * or unchanged if it is msg, and the message does not count. Wipe a context after its last use. */
 
-typedef struct { uint64_t opaque[576]; } limbsmith_hpke_ctx;
+typedef struct { uint64_t opaque[768]; } limbsmith_hpke_ctx;
 
-enum { LIMBSMITH_EXPORT_ONLY = 100, LIMBSMITH_HPKE_MAX_ENC_LEN = 133 };
+enum { LIMBSMITH_HPKE_EXPORT_ONLY = 100, LIMBSMITH_HPKE_MAX_ENC_LEN = 133 };
 
 typedef struct {
     int hash;              /* Of the KDF: LIMBSMITH_SHA256, LIMBSMITH_SHA384 or LIMBSMITH_SHA512. */
-    int aead;              /* A cipher, such as LIMBSMITH_AES128GCM, or LIMBSMITH_EXPORT_ONLY. */
+    int aead;              /* A cipher, such as LIMBSMITH_AES128GCM, or LIMBSMITH_HPKE_EXPORT_ONLY. */
     const uint8_t *info;
     size_t info_len;
     const uint8_t *psk;    /* Empty, or a pre-shared key of at least 32 bytes. */

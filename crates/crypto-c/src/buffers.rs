@@ -21,6 +21,13 @@ pub unsafe fn array<'a, const N: usize>(start: *const u8) -> Result<&'a [u8; N]>
     start.cast::<[u8; N]>().as_ref().ok_or(Failure::Argument)
 }
 
+/// Writes a result of any length. `*len` is the room on entry, and then the result's length.
+pub unsafe fn deliver(result: &[u8], out: *mut u8, len: *mut usize) -> Result {
+    require(!len.is_null() && len.is_aligned(), Failure::Argument)?;
+    require(len.replace(result.len()) >= result.len(), Failure::Length)?;
+    Output::new(out, result.len())?.write(result)
+}
+
 /// Where a result goes. It is not yet a reference, as inputs may lie in it.
 pub struct Output {
     start: *mut u8,

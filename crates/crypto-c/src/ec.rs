@@ -4,7 +4,7 @@ use std::ffi::{c_char, c_int};
 
 use library::ec::{Curve, PrivateKey, PublicKey, Signature};
 
-use crate::buffers::{Output, input};
+use crate::buffers::{Output, deliver, input};
 use crate::hash::algorithm;
 use crate::names::Numbers;
 use crate::status::{Failure, Result, require, scrubbed, status};
@@ -13,7 +13,7 @@ use crate::status::{Failure, Result, require, scrubbed, status};
 const DEPTH: usize = 16 << 10;
 
 pub const NUMBERS: Numbers<Curve, { Curve::ALL.len() }> =
-    Numbers([(1, Curve::P256), (2, Curve::P384), (3, Curve::P521), (4, Curve::Secp256k1)]);
+    Numbers([(204, Curve::P256), (205, Curve::P384), (206, Curve::P521), (207, Curve::Secp256k1)]);
 
 unsafe fn private(key: *const u8, len: usize, curve: c_int) -> Result<PrivateKey> {
     Ok(PrivateKey::new(NUMBERS.algorithm(curve)?, input(key, len)?)?)
@@ -163,13 +163,7 @@ unsafe extern "C" fn limbsmith_ecdsa_to_der(
     sig_len: usize,
     curve: c_int,
 ) -> c_int {
-    status(|| {
-        let der = signature(sig, sig_len, curve)?.to_der();
-        require(der.len() <= *out_len.as_ref().ok_or(Failure::Argument)?, Failure::Length)?;
-        Output::new(out, der.len())?.write(&der)?;
-        out_len.write(der.len());
-        Ok(())
-    })
+    status(|| deliver(&signature(sig, sig_len, curve)?.to_der(), out, out_len))
 }
 
 #[unsafe(no_mangle)]

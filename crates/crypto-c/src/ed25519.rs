@@ -2,26 +2,26 @@
 
 use std::ffi::c_int;
 
-use library::ed25519::{self, PUBLIC_KEY_LEN, SEED_LEN, SIGNATURE_LEN, SigningKey, VerifyingKey};
+use library::ed25519::{self, PRIVATE_KEY_LEN, PUBLIC_KEY_LEN, PrivateKey, PublicKey, SIGNATURE_LEN};
 
-use crate::buffers::{Output, array, input};
+use crate::buffers::{Output, input};
 use crate::status::{Failure, or_abort, require, scrubbed, status};
 
-type Context = crate::context::Context<SigningKey, 32, 30>;
+type Context = crate::context::Context<PrivateKey, 64, 30>;
 
 /// More than the stack that making a key and signing take.
 const DEPTH: usize = 8192;
 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn limbsmith_ed25519_generate(seed: *mut u8) -> c_int {
-    scrubbed::<DEPTH>(|| Output::new(seed, SEED_LEN)?.write(SigningKey::generate()?.seed()))
+    scrubbed::<DEPTH>(|| Output::new(seed, PRIVATE_KEY_LEN)?.write(PrivateKey::generate()?.as_bytes()))
 }
 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn limbsmith_ed25519_public_key(out: *mut u8, seed: *const u8) {
     or_abort(|| {
-        let (out, seed) = (Output::new(out, PUBLIC_KEY_LEN)?, array(seed)?);
-        let result = scrubbed::<DEPTH>(|| out.write(SigningKey::from_seed(seed).verifying_key().as_bytes()));
+        let (out, seed) = (Output::new(out, PUBLIC_KEY_LEN)?, input(seed, PRIVATE_KEY_LEN)?);
+        let result = scrubbed::<DEPTH>(|| out.write(PrivateKey::new(seed)?.public_key().as_bytes()));
         require(result == 0, Failure::Internal)
     });
 }
@@ -34,13 +34,14 @@ unsafe extern "C" fn limbsmith_ed25519_sign(
     seed: *const u8,
 ) -> c_int {
     scrubbed::<DEPTH>(|| {
-        Output::new(sig, SIGNATURE_LEN)?.write(&SigningKey::from_seed(array(seed)?).sign(input(msg, len)?))
+        Output::new(sig, SIGNATURE_LEN)?
+            .write(&PrivateKey::new(input(seed, PRIVATE_KEY_LEN)?)?.sign(input(msg, len)?))
     })
 }
 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn limbsmith_ed25519_init(ctx: *mut Context, seed: *const u8) -> c_int {
-    scrubbed::<DEPTH>(|| Context::init(ctx, || Ok(SigningKey::from_seed(array(seed)?))))
+    scrubbed::<DEPTH>(|| Context::init(ctx, || Ok(PrivateKey::new(input(seed, PRIVATE_KEY_LEN)?)?)))
 }
 
 #[unsafe(no_mangle)]
@@ -55,7 +56,7 @@ unsafe extern "C" fn limbsmith_ed25519_sign_with(
 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn limbsmith_ed25519_check_key(public_key: *const u8) -> c_int {
-    status(|| Ok(VerifyingKey::from_bytes(input(public_key, PUBLIC_KEY_LEN)?).map(drop)?))
+    status(|| Ok(PublicKey::new(input(public_key, PUBLIC_KEY_LEN)?).map(drop)?))
 }
 
 #[unsafe(no_mangle)]

@@ -12,21 +12,21 @@ use crate::status::{Failure, require, scrubbed, status};
 const DEPTH: usize = 16384;
 
 const NUMBERS: Numbers<Suite, { Suite::ALL.len() }> = Numbers([
-    (1, Suite::P256),
-    (2, Suite::P256NonUniform),
-    (3, Suite::P384),
-    (4, Suite::P384NonUniform),
-    (5, Suite::P521),
-    (6, Suite::P521NonUniform),
-    (7, Suite::Secp256k1),
-    (8, Suite::Secp256k1NonUniform),
-    (9, Suite::Edwards25519),
-    (10, Suite::Edwards25519NonUniform),
-    (11, Suite::Bls12381G1),
-    (12, Suite::Bls12381G1NonUniform),
-    (13, Suite::P256SwiftEc),
-    (14, Suite::Secp256k1SwiftEc),
-    (15, Suite::Bls12381G1SwiftEc),
+    (301, Suite::P256),
+    (302, Suite::P256NonUniform),
+    (303, Suite::P384),
+    (304, Suite::P384NonUniform),
+    (305, Suite::P521),
+    (306, Suite::P521NonUniform),
+    (307, Suite::Secp256k1),
+    (308, Suite::Secp256k1NonUniform),
+    (309, Suite::Edwards25519),
+    (310, Suite::Edwards25519NonUniform),
+    (311, Suite::Bls12381G1),
+    (312, Suite::Bls12381G1NonUniform),
+    (313, Suite::P256SwiftEc),
+    (314, Suite::Secp256k1SwiftEc),
+    (315, Suite::Bls12381G1SwiftEc),
 ]);
 
 #[unsafe(no_mangle)]

@@ -9,7 +9,7 @@ use crate::buffers::{Output, input};
 use crate::keys::{KEY_DEPTH, NUMBERS, Private, Public};
 use crate::status::{Failure, Result, require, scrubbed, status};
 
-type Context = crate::context::Context<Role, 576, 22>;
+type Context = crate::context::Context<Role, 768, 22>;
 
 /// The stack that is wiped after a context is set up.
 const DEPTH: usize = 64 << 10;

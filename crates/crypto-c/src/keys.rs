@@ -6,13 +6,13 @@ use library::ec::Curve;
 use library::ffdhe::Group;
 use library::keys::{Algorithm, Format, PrivateKey, PublicKey};
 
-use crate::buffers::{Output, input};
+use crate::buffers::{deliver, input};
 use crate::context::Context;
 use crate::names::Numbers;
-use crate::status::{Failure, Result, require, scrubbed, status};
+use crate::status::{Failure, Result, scrubbed, status};
 
 pub type Private = Context<PrivateKey, 3072, 20>;
-pub type Public = Context<PublicKey, 768, 21>;
+pub type Public = Context<PublicKey, 1024, 21>;
 
 /// The stack that is wiped after work on a curve, after a key is moved, after an exponentiation, and after a key of
 /// RSA may have been checked. `tests/c/crypto_key_stack.c` shows whether each is enough.
@@ -54,13 +54,6 @@ fn file_format(format: c_int) -> Result<(Format, bool)> {
         _ => return Err(Failure::Unknown),
     };
     Ok((structure, format & PEM != 0))
-}
-
-/// Writes a result of any length. `*len` is the room on entry, and then the result's length.
-unsafe fn deliver(result: &[u8], out: *mut u8, len: *mut usize) -> Result {
-    require(!len.is_null() && len.is_aligned(), Failure::Argument)?;
-    require(len.replace(result.len()) >= result.len(), Failure::Length)?;
-    Output::new(out, result.len())?.write(result)
 }
 
 /// Runs a body that computes with a private key, and wipes the stack that its algorithm takes.

@@ -107,14 +107,14 @@ impl Number {
 
     /// The sum in the length of the longer operand, and the carry out of that.
     ///
-    /// Label: tested.
+    /// Label: tested, on the proved kernels of big numbers.
     pub fn add(&self, other: &Self) -> (Self, Choice) {
         self.combine(Sign::Plus, other)
     }
 
     /// The difference in the length of the longer operand, and whether it borrowed, and so wrapped around.
     ///
-    /// Label: tested.
+    /// Label: tested, on the proved kernels of big numbers.
     pub fn sub(&self, other: &Self) -> (Self, Choice) {
         self.combine(Sign::Minus, other)
     }
@@ -139,28 +139,28 @@ impl Number {
 
     /// Whether it is less than `other`.
     ///
-    /// Label: tested.
+    /// Label: tested, on the proved kernels of big numbers.
     pub fn is_below(&self, other: &Self) -> Choice {
         self.sub(other).1
     }
 
     /// The product, in the sum of the lengths. Fails with [`Error::TooLong`] if that passes the limit.
     ///
-    /// Label: tested.
+    /// Label: tested, on the proved kernels of big numbers.
     pub fn mul(&self, other: &Self) -> Result<Self, Error> {
         Self::from_words(&self.product(other)[..self.len + other.len])
     }
 
     /// The square, in twice the length. Fails with [`Error::TooLong`] if that passes the limit.
     ///
-    /// Label: tested.
+    /// Label: tested, on the proved kernels of big numbers.
     pub fn square(&self) -> Result<Self, Error> {
         self.mul(self)
     }
 
     /// The product of any two numbers, as its low words in the length of `self`, and its high words in that of `other`.
     ///
-    /// Label: tested.
+    /// Label: tested, on the proved kernels of big numbers.
     pub fn mul_wide(&self, other: &Self) -> (Self, Self) {
         let product = self.product(other);
         let (low, high) = product[..self.len + other.len].split_at(self.len);

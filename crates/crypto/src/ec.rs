@@ -223,8 +223,9 @@ pub struct PublicKey {
 impl PublicKey {
     /// Takes SEC 1's encoding: the byte 4 before x and y, or 2 or 3 before x if y is even or odd.
     ///
-    /// Fails with [`Error::InvalidKey`] for infinity, another first byte, a coordinate that is not below the prime,
-    /// or a point that is not on the curve; and with [`Error::InvalidLength`] if no encoding has this length.
+    /// Fails with [`Error::InvalidKey`] for infinity, a coordinate that is not below the prime, a point that is not on
+    /// the curve, or an unknown first byte; with [`Error::Unsupported`] for the hybrid form of X9.62, which starts with
+    /// 6 or 7; and with [`Error::InvalidLength`] if no encoding has this length.
     ///
     /// Label: tested, on the proved kernels of its curve.
     pub fn new(curve: Curve, bytes: &[u8]) -> Result<Self, Error> {
@@ -237,6 +238,7 @@ impl PublicKey {
             [first @ (2 | 3), ref x @ ..] if x.len() == len => {
                 with_group!(curve, G => schemes::decompress::<G>(key.coordinates_mut(), x, first == 3))
             }
+            [6 | 7, ref xy @ ..] if xy.len() == 2 * len => return Err(Error::Unsupported),
             [0] => false,
             [_, ref rest @ ..] if rest.len() == len || rest.len() == 2 * len => false,
             _ => return Err(Error::InvalidLength),

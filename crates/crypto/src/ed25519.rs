@@ -18,8 +18,8 @@ use crate::hash::{self, Algorithm, Hasher};
 use crate::secret::{self, Secret};
 use crate::{Error, random};
 
-/// The length of a seed, which is RFC 8032's private key.
-pub const SEED_LEN: usize = 32;
+/// The length of a private key, which is often called a seed.
+pub const PRIVATE_KEY_LEN: usize = 32;
 /// The length of a public key.
 pub const PUBLIC_KEY_LEN: usize = 32;
 /// The length of a signature.
@@ -27,23 +27,27 @@ pub const SIGNATURE_LEN: usize = 64;
 
 /// A private key. It finds its own public key, since signing under another would give the secret away.
 #[derive(Clone)]
-pub struct SigningKey {
-    seed: Secret<[u8; SEED_LEN]>,
+pub struct PrivateKey {
+    seed: Secret<[u8; PRIVATE_KEY_LEN]>,
     scalar: Secret<Scalar>,
     prefix: Secret<[u8; 32]>,
-    public: VerifyingKey,
+    public: PublicKey,
 }
 
-impl SigningKey {
-    /// Any bytes are a seed.
+impl PrivateKey {
+    /// Any 32 bytes are a key. Fails with [`Error::InvalidLength`].
     ///
     /// Label: tested, on the proved kernels of its curve and hash.
-    pub fn from_seed(seed: &[u8; SEED_LEN]) -> Self {
+    pub fn new(bytes: &[u8]) -> Result<Self, Error> {
+        bytes.try_into().map(Self::from_seed).map_err(|_| Error::InvalidLength)
+    }
+
+    fn from_seed(seed: &[u8; PRIVATE_KEY_LEN]) -> Self {
         let digest = Secret(hash::sha512(seed));
         let halves = digest.as_chunks().0;
         let scalar = edwards25519::secret_scalar(&halves[0]);
         let point = Point::base(&scalar);
-        let public = VerifyingKey { bytes: point.encode(), point };
+        let public = PublicKey { bytes: point.encode(), point };
         Self { seed: Secret(*seed), scalar, prefix: Secret(halves[1]), public }
     }
 
@@ -51,22 +55,22 @@ impl SigningKey {
     ///
     /// Label: tested, on the proved kernels of its curve and hash.
     pub fn generate() -> Result<Self, Error> {
-        let mut seed = Secret::<[u8; SEED_LEN]>::zero();
+        let mut seed = Secret::<[u8; PRIVATE_KEY_LEN]>::zero();
         random::fill(&mut *seed)?;
         Ok(Self::from_seed(&seed))
     }
 
-    /// The secret to store.
+    /// The secret bytes that [`PrivateKey::new`] takes.
     ///
     /// Label: tested.
-    pub fn seed(&self) -> &[u8; SEED_LEN] {
+    pub fn as_bytes(&self) -> &[u8; PRIVATE_KEY_LEN] {
         &self.seed
     }
 
     /// Its public key.
     ///
     /// Label: tested.
-    pub fn verifying_key(&self) -> VerifyingKey {
+    pub fn public_key(&self) -> PublicKey {
         self.public.clone()
     }
 
@@ -84,21 +88,21 @@ impl SigningKey {
     }
 }
 
-secret::opaque_debug!(SigningKey);
+secret::opaque_debug!(PrivateKey);
 
 /// A public key: a point of the curve whose order is above 8.
 #[derive(Clone)]
-pub struct VerifyingKey {
+pub struct PublicKey {
     bytes: [u8; PUBLIC_KEY_LEN],
     point: Point,
 }
 
-impl VerifyingKey {
+impl PublicKey {
     /// Fails with [`Error::InvalidLength`], or with [`Error::InvalidKey`] if [the rules](self#what-is-accepted)
     /// refuse the point.
     ///
     /// Label: tested, on the proved kernels of its field.
-    pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
+    pub fn new(bytes: &[u8]) -> Result<Self, Error> {
         let bytes = bytes.try_into().map_err(|_| Error::InvalidLength)?;
         let [point] = Point::decode_vartime([&bytes]);
         Ok(Self { bytes, point: point.ok_or(Error::InvalidKey)? })
@@ -130,27 +134,27 @@ impl VerifyingKey {
     }
 }
 
-impl PartialEq for VerifyingKey {
+impl PartialEq for PublicKey {
     fn eq(&self, other: &Self) -> bool {
         self.bytes == other.bytes
     }
 }
 
-impl Eq for VerifyingKey {}
+impl Eq for PublicKey {}
 
-impl fmt::Debug for VerifyingKey {
+impl fmt::Debug for PublicKey {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("VerifyingKey").field(&self.bytes).finish()
+        f.debug_tuple("PublicKey").field(&self.bytes).finish()
     }
 }
 
-/// As [`VerifyingKey::from_bytes`] and then [`VerifyingKey::verify`], but faster. Both lengths are checked first.
+/// As [`PublicKey::new`] and then [`PublicKey::verify`], but faster. Both lengths are checked first.
 ///
 /// Label: tested, on the proved kernels of its curve and hash.
 pub fn verify(public_key: &[u8], message: &[u8], signature: &[u8]) -> Result<(), Error> {
     let (bytes, [r, s]) = (public_key.try_into().map_err(|_| Error::InvalidLength)?, split(signature)?);
     let [key, point] = Point::decode_vartime([&bytes, r]);
-    VerifyingKey { bytes, point: key.ok_or(Error::InvalidKey)? }.check(message, r, point, s)
+    PublicKey { bytes, point: key.ok_or(Error::InvalidKey)? }.check(message, r, point, s)
 }
 
 fn split(signature: &[u8]) -> Result<[&[u8; 32]; 2], Error> {

@@ -133,11 +133,9 @@ pub fn hash(suite: Suite, message: &[u8], domain: &[u8]) -> Result<Point, Error>
     hash_with(Symbol::DivisionSteps, suite, message, domain)
 }
 
-/// As [`hash()`], but SwiftEC takes its Legendre symbols by exponentiation. It serves the benchmark, and is not a
-/// stable interface.
-///
-/// Label: tested.
-#[doc(hidden)]
+/// As [`hash()`], but SwiftEC takes its Legendre symbols by exponentiation. Only this repository's benchmark and
+/// tests may use it.
+#[cfg(feature = "_bench")]
 pub fn hash_with_powers(suite: Suite, message: &[u8], domain: &[u8]) -> Result<Point, Error> {
     hash_with(Symbol::Power, suite, message, domain)
 }

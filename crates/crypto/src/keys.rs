@@ -79,7 +79,7 @@ pub enum PrivateKey {
     /// X448.
     X448(x448::PrivateKey),
     /// Ed25519.
-    Ed25519(ed25519::SigningKey),
+    Ed25519(ed25519::PrivateKey),
     /// ECDSA and ECDH.
     Ec(ec::PrivateKey),
     /// RSA-PSS.
@@ -96,10 +96,7 @@ impl PrivateKey {
         match algorithm {
             Algorithm::X25519 => x25519::PrivateKey::new(bytes).map(Self::X25519),
             Algorithm::X448 => x448::PrivateKey::new(bytes).map(Self::X448),
-            Algorithm::Ed25519 => {
-                let seed = bytes.try_into().map_err(|_| Error::InvalidLength)?;
-                Ok(Self::Ed25519(ed25519::SigningKey::from_seed(seed)))
-            }
+            Algorithm::Ed25519 => ed25519::PrivateKey::new(bytes).map(Self::Ed25519),
             Algorithm::Ec(curve) => ec::PrivateKey::new(curve, bytes).map(Self::Ec),
             Algorithm::Rsa => Err(Error::Unsupported),
             Algorithm::Ffdhe(group) => ffdhe::PrivateKey::new(group, bytes).map(Self::Ffdhe),
@@ -113,7 +110,7 @@ impl PrivateKey {
         match algorithm {
             Algorithm::X25519 => x25519::PrivateKey::generate().map(Self::X25519),
             Algorithm::X448 => x448::PrivateKey::generate().map(Self::X448),
-            Algorithm::Ed25519 => ed25519::SigningKey::generate().map(Self::Ed25519),
+            Algorithm::Ed25519 => ed25519::PrivateKey::generate().map(Self::Ed25519),
             Algorithm::Ec(curve) => ec::PrivateKey::generate(curve).map(Self::Ec),
             Algorithm::Rsa => Err(Error::Unsupported),
             Algorithm::Ffdhe(group) => ffdhe::PrivateKey::generate(group).map(Self::Ffdhe),
@@ -141,7 +138,7 @@ impl PrivateKey {
         match self {
             Self::X25519(key) => Ok(key.as_bytes()),
             Self::X448(key) => Ok(key.as_bytes()),
-            Self::Ed25519(key) => Ok(key.seed()),
+            Self::Ed25519(key) => Ok(key.as_bytes()),
             Self::Ec(key) => Ok(key.as_bytes()),
             Self::Rsa(_) => Err(Error::Unsupported),
             Self::Ffdhe(key) => Ok(key.as_bytes()),
@@ -155,7 +152,7 @@ impl PrivateKey {
         match self {
             Self::X25519(key) => PublicKey::X25519(key.public_key()),
             Self::X448(key) => PublicKey::X448(key.public_key()),
-            Self::Ed25519(key) => PublicKey::Ed25519(key.verifying_key()),
+            Self::Ed25519(key) => PublicKey::Ed25519(key.public_key()),
             Self::Ec(key) => PublicKey::Ec(key.public_key()),
             Self::Rsa(key) => PublicKey::Rsa(key.public_key().clone()),
             Self::Ffdhe(key) => PublicKey::Ffdhe(key.public_key()),
@@ -204,7 +201,7 @@ pub enum PublicKey {
     /// X448.
     X448(x448::PublicKey),
     /// Ed25519.
-    Ed25519(ed25519::VerifyingKey),
+    Ed25519(ed25519::PublicKey),
     /// ECDSA and ECDH.
     Ec(ec::PublicKey),
     /// RSA-PSS.
@@ -221,7 +218,7 @@ impl PublicKey {
         match algorithm {
             Algorithm::X25519 => x25519::PublicKey::new(bytes).map(Self::X25519),
             Algorithm::X448 => x448::PublicKey::new(bytes).map(Self::X448),
-            Algorithm::Ed25519 => ed25519::VerifyingKey::from_bytes(bytes).map(Self::Ed25519),
+            Algorithm::Ed25519 => ed25519::PublicKey::new(bytes).map(Self::Ed25519),
             Algorithm::Ec(curve) => ec::PublicKey::new(curve, bytes).map(Self::Ec),
             Algorithm::Rsa => Err(Error::Unsupported),
             Algorithm::Ffdhe(group) => ffdhe::PublicKey::new(group, bytes).map(Self::Ffdhe),

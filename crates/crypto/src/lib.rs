@@ -1,4 +1,4 @@
-//! Hashes and ciphers on kernels that Limbsmith generates and proves.
+//! Hashes, ciphers and public-key algorithms on kernels that Limbsmith generates and proves.
 //!
 //! The caller names an algorithm, and the [`provider`] picks its code for this processor. Nothing here needs `std`
 //! or allocates. `docs/library.md` is the manual.

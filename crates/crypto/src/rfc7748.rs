@@ -75,6 +75,7 @@ impl PublicKey {
 
 /// What two keys agree on. It is not uniformly random: derive keys from it, as with [HKDF](crate::hkdf).
 #[derive(Clone)]
+#[must_use]
 pub struct SharedSecret(Secret<[u8; LEN]>);
 
 impl SharedSecret {

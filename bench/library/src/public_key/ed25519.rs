@@ -11,7 +11,7 @@ use crate::row::put;
 /// Each key is expanded beforehand, but that of libcrux, which takes the seed.
 pub fn sign() -> Operation {
     let seed = fixed_bytes("ed25519");
-    let ours = ed25519::SigningKey::from_seed(&seed);
+    let ours = ed25519::PrivateKey::new(&seed).unwrap();
     let aws_lc = aws_lc_rs::signature::Ed25519KeyPair::from_seed_unchecked(&seed).unwrap();
     let graviola = eddsa::Ed25519SigningKey::from_bytes(&seed).unwrap();
     let dalek = ed25519_dalek::SigningKey::from_bytes(&seed);

@@ -35,7 +35,7 @@ impl Modulus {
     ///
     /// Fails with [`Error::EvenModulus`].
     ///
-    /// Label: tested.
+    /// Label: tested, on the proved kernels of big numbers.
     pub fn new(n: &Number) -> Result<Self, Error> {
         require(reveal((n.words[0] & 1).ct_eq(&1)), Error::EvenModulus)?;
         let top = n.words().iter().rposition(|word| reveal(word.ct_ne(&0))).unwrap_or(0);
@@ -89,7 +89,7 @@ impl Modulus {
 
     /// The remainder of `a`.
     ///
-    /// Label: tested.
+    /// Label: tested, on the proved kernels of big numbers.
     pub fn reduce(&self, a: &Number) -> Number {
         let (montgomery, width) = (self.montgomery(), self.width());
         let mut result = Number { words: Secret::zero(), len: self.n.len };
@@ -114,7 +114,7 @@ impl Modulus {
 
     /// Puts a number in Montgomery's form.
     ///
-    /// Label: tested.
+    /// Label: tested, on the proved kernels of big numbers.
     pub fn enter(&self, a: &Number) -> Residue {
         let mut residue = Residue(self.shortened(a).words);
         self.montgomery().mul(&mut residue.0[..self.width()], self.montgomery().rr);
@@ -124,7 +124,7 @@ impl Modulus {
 
     /// Takes a number out of Montgomery's form.
     ///
-    /// Label: tested.
+    /// Label: tested, on the proved kernels of big numbers.
     pub fn leave(&self, a: &Residue) -> Number {
         let width = self.width();
         let mut result = Number { words: Secret::zero(), len: self.n.len };
@@ -138,14 +138,14 @@ impl Modulus {
 
     /// The sum.
     ///
-    /// Label: tested.
+    /// Label: tested, on the proved kernels of big numbers.
     pub fn add(&self, a: &Residue, b: &Residue) -> Residue {
         self.sub(a, &self.sub(&Residue(self.n.words.clone()), b))
     }
 
     /// The difference.
     ///
-    /// Label: tested.
+    /// Label: tested, on the proved kernels of big numbers.
     pub fn sub(&self, a: &Residue, b: &Residue) -> Residue {
         let mut difference = a.clone();
         programs::subtract(&mut difference.0[..self.width()], &b.0[..self.width()], self.n.blocks());
@@ -154,7 +154,7 @@ impl Modulus {
 
     /// The product.
     ///
-    /// Label: tested.
+    /// Label: tested, on the proved kernels of big numbers.
     pub fn mul(&self, a: &Residue, b: &Residue) -> Residue {
         let mut product = a.clone();
         self.montgomery().mul(&mut product.0[..self.width()], &b.0[..self.width()]);
@@ -164,7 +164,7 @@ impl Modulus {
 
     /// The square.
     ///
-    /// Label: tested.
+    /// Label: tested, on the proved kernels of big numbers.
     pub fn square(&self, a: &Residue) -> Residue {
         let mut square = a.clone();
         self.montgomery().square(&mut square.0[..self.width()]);

@@ -17,6 +17,7 @@ use crate::field::{Element, IsSquare};
 pub(super) enum Symbol {
     DivisionSteps,
     /// Euler's criterion.
+    #[cfg_attr(not(feature = "_bench"), allow(dead_code, reason = "it is only for comparison"))]
     Power,
 }
 

@@ -54,13 +54,13 @@ pub(crate) trait Verifies {
     fn verify_usual(&self, message: &[u8], signature: &[u8]) -> Result<(), Error>;
 }
 
-impl Signs for ed25519::SigningKey {
+impl Signs for ed25519::PrivateKey {
     fn sign_usual(&self, message: &[u8]) -> Result<Signature, Error> {
         self.sign(message)[..].try_into()
     }
 }
 
-impl Verifies for ed25519::VerifyingKey {
+impl Verifies for ed25519::PublicKey {
     fn verify_usual(&self, message: &[u8], signature: &[u8]) -> Result<(), Error> {
         self.verify(message, signature)
     }

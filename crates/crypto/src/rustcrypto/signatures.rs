@@ -35,7 +35,7 @@ macro_rules! pairs {
 }
 
 pairs! {
-    ed25519::SigningKey, ed25519::VerifyingKey: sign_usual, verify_usual, Self::verifying_key;
+    ed25519::PrivateKey, ed25519::PublicKey: sign_usual, verify_usual, Self::public_key;
     ec::PrivateKey, ec::PublicKey: sign_usual, verify_usual, Self::public_key;
     rsa::PrivateKey, rsa::PublicKey: sign_usual, verify_usual, |key: &Self| key.public_key().clone();
     keys::PrivateKey, keys::PublicKey: sign, verify, Self::public_key;

@@ -3,7 +3,7 @@
 mod openssl;
 
 use fastrand::Rng;
-use limbsmith_crypto::Error::{InvalidEncoding, InvalidKey, InvalidLength, Unauthentic};
+use limbsmith_crypto::Error::{InvalidEncoding, InvalidKey, InvalidLength, Unauthentic, Unsupported};
 use limbsmith_crypto::ec::{Curve, PrivateKey, PublicKey, Signature};
 use limbsmith_crypto::hash::{self, Algorithm};
 
@@ -56,15 +56,26 @@ fn rfc_6979() {
         on_paths_of(key.curve(), |path| {
             let public = key.public_key();
             for line in &lines[1..] {
-                let (hash, message) = (line[0].parse().unwrap(), line[1].as_bytes());
-                let signature = key.sign_deterministic(hash, message);
-                assert_eq!(signature.as_bytes(), hex(&line[2..].concat()), "{path}: {line:?}");
+                let (message, signature) = (line[1].as_bytes(), hex(&line[2..].concat()));
+                let signature = Signature::new(key.curve(), &signature).unwrap();
+                if line[0] == "sha1" {
+                    // The nonce would take HMAC-SHA-1, which the library lacks.
+                    let verdict = |message| public.verify_digest(&crate::openssl::sha1(message), &signature);
+                    assert_eq!(
+                        [verdict(message), verdict(b"other")],
+                        [Ok(()), Err(Unauthentic)],
+                        "{path}: {line:?}"
+                    );
+                    continue;
+                }
+                let hash = line[0].parse().unwrap();
+                assert_eq!(key.sign_deterministic(hash, message), signature, "{path}: {line:?}");
                 assert_eq!(public.verify(hash, message, &signature), Ok(()), "{path}: {line:?}");
             }
         });
         count += lines.len() - 1;
     }
-    assert_eq!(count, 24);
+    assert_eq!(count, 30);
 }
 
 /// The nonce that section 3.2 derives, with OpenSSL's HMAC, after this many candidates that are out of range.
@@ -250,8 +261,10 @@ fn what_is_not_a_point_is_refused() {
             refused(&[&[4], x, &combine(y, 1, &prime)].concat());
         }
         for first in 0..=255 {
-            if first != 4 {
-                refused(&[&[first], x, y].concat());
+            match first {
+                4 => {}
+                6 | 7 => assert_eq!(PublicKey::new(curve, &[&[first], x, y].concat()), Err(Unsupported)),
+                _ => refused(&[&[first], x, y].concat()),
             }
             if first != 2 && first != 3 {
                 refused(&[&[first], x].concat());

@@ -5,7 +5,7 @@ use std::ptr::null_mut;
 
 use fastrand::Rng;
 use limbsmith_crypto::Error;
-use limbsmith_crypto::ed25519::{self, SigningKey, VerifyingKey};
+use limbsmith_crypto::ed25519::{self, PrivateKey, PublicKey};
 use limbsmith_crypto::provider::Primitive;
 
 use crate::support::{array, bytes, is_full, on_each_path};
@@ -68,7 +68,7 @@ fn hex(text: &str) -> Vec<u8> {
 /// Both ways to verify must agree.
 fn verdict(public: &[u8], message: &[u8], signature: &[u8]) -> Result<(), Error> {
     let result = ed25519::verify(public, message, signature);
-    assert_eq!(result, VerifyingKey::from_bytes(public).and_then(|key| key.verify(message, signature)));
+    assert_eq!(result, PublicKey::new(public).and_then(|key| key.verify(message, signature)));
     result
 }
 
@@ -76,10 +76,10 @@ fn verdict(public: &[u8], message: &[u8], signature: &[u8]) -> Result<(), Error>
 fn rfc_8032() {
     on_each_path(&[Primitive::Curve25519], |path| {
         for [seed, public, message, signature] in VECTORS.map(|vector| vector.map(hex)) {
-            let key = SigningKey::from_seed(&seed.try_into().unwrap());
-            assert_eq!(key.verifying_key().as_bytes()[..], public, "{path}");
+            let key = PrivateKey::new(&seed).unwrap();
+            assert_eq!(key.public_key().as_bytes()[..], public, "{path}");
             assert_eq!(key.sign(&message)[..], signature, "{path}");
-            assert_eq!(key.verifying_key().verify(&message, &signature), Ok(()), "{path}");
+            assert_eq!(key.public_key().verify(&message, &signature), Ok(()), "{path}");
             assert_eq!(verdict(&public, &message, &signature), Ok(()), "{path}");
         }
     });
@@ -91,9 +91,9 @@ fn openssl_agrees_in_both_directions() {
         let mut rng = Rng::with_seed(25519);
         for case in 0..if is_full() { 1000 } else { 40 } {
             let (seed, message) = (array(&mut rng), bytes(&mut rng, case * 7 % 400));
-            let (key, (public, theirs)) = (SigningKey::from_seed(&seed), openssl_sign(&seed, &message));
+            let (key, (public, theirs)) = (PrivateKey::new(&seed).unwrap(), openssl_sign(&seed, &message));
             let ours = key.sign(&message);
-            assert_eq!((*key.verifying_key().as_bytes(), ours), (public, theirs), "{path}, case {case}");
+            assert_eq!((*key.public_key().as_bytes(), ours), (public, theirs), "{path}, case {case}");
             assert!(openssl_accepts(&public, &message, &ours), "{path}, case {case}");
             assert_eq!(verdict(&public, &message, &theirs), Ok(()), "{path}, case {case}");
         }
@@ -102,8 +102,8 @@ fn openssl_agrees_in_both_directions() {
 
 #[test]
 fn every_changed_bit_is_refused() {
-    let key = SigningKey::from_seed(&[7; 32]);
-    let whole = [&key.verifying_key().as_bytes()[..], &key.sign(b"abc"), b"abc"].concat();
+    let key = PrivateKey::new(&[7; 32]).unwrap();
+    let whole = [&key.public_key().as_bytes()[..], &key.sign(b"abc"), b"abc"].concat();
     on_each_path(&[Primitive::Curve25519], |path| {
         for bit in (0..8 * whole.len()).filter(|bit| is_full() || bit % 8 == bit / 8 % 8) {
             let mut changed = whole.clone();
@@ -131,10 +131,10 @@ fn bad_points_are_refused() {
         .into_iter()
         .chain((0xec..=0xff).map(near_the_prime))
         .chain(order_8.map(hex));
-    let key = SigningKey::from_seed(&[7; 32]);
-    let (public, signature) = (key.verifying_key(), key.sign(b""));
+    let key = PrivateKey::new(&[7; 32]).unwrap();
+    let (public, signature) = (key.public_key(), key.sign(b""));
     on_each_path(&[Primitive::Curve25519], |path| {
-        assert!(VerifyingKey::from_bytes(&small(3)).is_ok());
+        assert!(PublicKey::new(&small(3)).is_ok());
         for (mut point, sign) in bad.clone().flat_map(|point| [(point.clone(), 0), (point, 0x80)]) {
             point[31] |= sign;
             assert_eq!(verdict(&point, b"", &signature), Err(Error::InvalidKey), "{path}, {point:x?}");
@@ -151,7 +151,7 @@ fn bad_points_are_refused() {
 #[test]
 fn a_scalar_that_is_not_reduced_is_refused() {
     let order = hex("edd3f55c1a631258d69cf7a2def9de1400000000000000000000000000000010");
-    let key = SigningKey::from_seed(&[7; 32]);
+    let key = PrivateKey::new(&[7; 32]).unwrap();
     on_each_path(&[Primitive::Curve25519], |path| {
         let mut signature = key.sign(b"");
         for _ in 0..14 {
@@ -160,7 +160,7 @@ fn a_scalar_that_is_not_reduced_is_refused() {
                 [*byte, carry] = (u16::from(*byte) + u16::from(term) + u16::from(carry)).to_le_bytes();
             }
             assert_eq!(
-                verdict(key.verifying_key().as_bytes(), b"", &signature),
+                verdict(key.public_key().as_bytes(), b"", &signature),
                 Err(Error::Unauthentic),
                 "{path}"
             );
@@ -170,8 +170,8 @@ fn a_scalar_that_is_not_reduced_is_refused() {
 
 #[test]
 fn wrong_lengths_are_refused() {
-    let key = SigningKey::from_seed(&[7; 32]);
-    let (public, signature) = (key.verifying_key().as_bytes().repeat(5), key.sign(b"").repeat(3));
+    let key = PrivateKey::new(&[7; 32]).unwrap();
+    let (public, signature) = (key.public_key().as_bytes().repeat(5), key.sign(b"").repeat(3));
     for len in 0..130 {
         let unless = |right| if len == right { Ok(()) } else { Err(Error::InvalidLength) };
         assert_eq!(verdict(&public[..len], b"", &signature[..64]), unless(32));
@@ -181,9 +181,12 @@ fn wrong_lengths_are_refused() {
 
 #[test]
 fn new_keys_differ_and_do_not_print_their_secrets() {
-    let [a, b] = [(); 2].map(|()| SigningKey::generate().unwrap());
-    assert_ne!(a.verifying_key(), b.verifying_key());
-    assert_eq!(SigningKey::from_seed(a.seed()).verifying_key(), a.verifying_key());
+    let [a, b] = [(); 2].map(|()| PrivateKey::generate().unwrap());
+    assert_ne!(a.public_key(), b.public_key());
+    assert_eq!(PrivateKey::new(a.as_bytes()).unwrap().public_key(), a.public_key());
+    for len in [0, 31, 33, 64] {
+        assert_eq!(PrivateKey::new(&[7; 64][..len]).err(), Some(Error::InvalidLength));
+    }
     assert_eq!(format!("{a:?}"), format!("{b:?}"));
 }
 

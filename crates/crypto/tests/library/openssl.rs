@@ -27,6 +27,7 @@ const GET_TAG: c_int = 0x10;
 #[rustfmt::skip]
 unsafe extern "C" {
     fn EVP_get_digestbyname(name: *const c_char) -> Object;
+    fn SHA1(data: *const u8, len: usize, out: *mut [u8; 20]) -> *mut u8;
     fn EVP_MD_CTX_new() -> Object;
     fn EVP_MD_CTX_free(context: Object);
     fn EVP_DigestInit(context: Object, digest: Object) -> c_int;
@@ -57,6 +58,13 @@ fn parameter(key: &'static std::ffi::CStr, kind: c_uint, data: &[u8]) -> Paramet
 fn name_of(algorithm: hash::Algorithm) -> CString {
     let name = algorithm.name().replace("blake2b", "blake2b512").replace("blake2s", "blake2s256");
     CString::new(name).unwrap()
+}
+
+pub fn sha1(message: &[u8]) -> [u8; 20] {
+    let mut out = [0; 20];
+    // SAFETY: the pointer goes with its length, and the digest fills `out`.
+    assert!(!unsafe { SHA1(message.as_ptr(), message.len(), &mut out) }.is_null());
+    out
 }
 
 /// The digest of some pieces, end to end.

@@ -40,7 +40,7 @@ fn secrets_are_wiped_and_not_printed() {
         stream.xor(&mut [0]).unwrap();
         stream
     });
-    check(3 * 32, limbsmith_crypto::ed25519::SigningKey::from_seed);
+    check(3 * 32, |key| limbsmith_crypto::ed25519::PrivateKey::new(key).unwrap());
     check(32, poly1305::Key::new);
     check(32 + 16 + 15, |key| {
         let mut mac = poly1305::Key::new(key).start();
