@@ -210,6 +210,8 @@ def document() -> str:
 
 if __name__ == "__main__":
     try:
-        TABLE.write_text(document())
+        text = document()
+        if not TABLE.exists() or TABLE.read_text() != text:
+            TABLE.write_text(text)
     except Unlabelled as error:
         sys.exit(f"error: {error} lacks its label, or claims more than `tested`")

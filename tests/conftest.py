@@ -1,13 +1,15 @@
-"""Fields are generated once for a whole run, however many tests and workers use them."""
+"""Fixtures. Fields are generated once for a whole run, however many tests and workers use them."""
 
 import fcntl
 import hashlib
 import json
+from pathlib import Path
 
 import pytest
 
 pytest.register_assert_rewrite("blackbox", "support", "tunings")
 
+from manual import Reader  # noqa: E402
 from support import LIMBSMITH, Generate, Generated, run  # noqa: E402
 
 
@@ -29,3 +31,8 @@ def generate(tmp_path_factory: pytest.TempPathFactory, worker_id: str) -> Genera
         return Generated(folder, json.loads(text))
 
     return generate_once
+
+
+@pytest.fixture
+def reader(tmp_path: Path) -> Reader:
+    return Reader(tmp_path)

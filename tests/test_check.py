@@ -408,12 +408,3 @@ def test_a_mistake_in_a_project_is_shown(tmp_path, functions, old, new, message)
     done = check_project(tmp_path, functions, PROJECT.replace(old, new))
     assert (done.returncode, done.stdout) == (2, "")
     assert message in done.stderr
-
-
-def test_the_manual_shows_real_output():
-    text = (ROOT / "docs/check.md").read_text()
-    shown = re.findall(r"```console\n\$ limbsmith (check examples/(?:.*\\\n)*.*)\n((?:.*\n)*?)```", text)
-    assert len(shown) >= 2
-    for command, output in shown:
-        done = attempt(LIMBSMITH, *shlex.split(command.replace("\\\n", "")), cwd=ROOT)
-        assert done.stdout + done.stderr == output

@@ -5,7 +5,7 @@ import resource
 
 import pytest
 
-from corpus.cache import build, crate
+from corpus.assembly import s2n_object
 from support import FULL, LIMBSMITH, needs_x86_64, run
 
 pytestmark = [needs_x86_64, pytest.mark.skipif(not FULL, reason="these run in make test-full")]
@@ -36,13 +36,7 @@ def instructions(file, symbol, arguments, **options):
     ],
 )
 def test_s2n_bignum_runs_in_constant_time(curve, symbol, arguments):
-    root = crate("aws-lc-sys")
-    library = root / "aws-lc/third_party/s2n-bignum/s2n-bignum-imported"
-    headers = [
-        f"-I{folder}" for folder in [library / "include", root / "aws-lc/include", root / "generated-include"]
-    ]
-    built = build(symbol, "gcc", *headers, library / "x86_att" / curve / f"{symbol}.S")
-    assert instructions(built, symbol, arguments) > 10_000
+    assert instructions(s2n_object(curve, symbol), symbol, arguments) > 10_000
 
 
 def test_a_million_instructions_fit_in_two_gigabytes(tmp_path):

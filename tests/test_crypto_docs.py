@@ -1,86 +1,63 @@
 """The library's manuals work as they are written, outside the checkout, and its labels are complete."""
 
-import os
-import re
-
 import pytest
 
 from crypto_support import TARGET, library
-from label_table import TABLE, Unlabelled, c_functions, document, rust_functions
-from support import ROOT, run
+from label_table import Unlabelled, c_functions, rust_functions
+from manual import examples, follows
+from support import run
 
-# Pages whose examples are all bodies of `main`. Their shell commands make the files that those read.
-TOPICS = sorted({page.name for page in (ROOT / "docs").glob("library-*.md")} - {"library-c.md"})
+BLOCKS = [example for example in examples() if example.page.startswith("library")]
+# These make the files that the other examples read.
+KEYS = [block for block in BLOCKS if block.language == "sh" and block.text.startswith("openssl ")]
 C_HEAD = "#include <stdio.h>\n#include <string.h>\n#include <limbsmith_crypto.h>\n"
 
 
-def blocks(page, language):
-    return re.findall(
-        rf"^```{language}\n(.*?)^```", (ROOT / "docs" / page).read_text(), re.MULTILINE | re.DOTALL
-    )
+def bodies_of_main(language):
+    """Each asserts its own results, or in C returns 1 if a call fails."""
+    bodies = [block for block in BLOCKS if block.language == language and " main(" not in block.text]
+    return pytest.mark.parametrize(("keys", "bodies"), [pytest.param(KEYS, bodies, id="all")])
 
 
-def shell(script, folder, **variables):
-    script = script.replace("/path/to/limbsmith", str(ROOT))
-    return run("sh", "-euc", script, cwd=folder, env=os.environ | variables)
+def joined(bodies):
+    return "".join(f"{{ /* {body.page} */\n{body.text}}}\n" for body in bodies)
 
 
-def topic_examples(language, folder):
-    examples = []
-    for page in TOPICS:
-        if found := blocks(page, language):
-            # Those that build or time the checkout belong to other tests.
-            scripts = [script for script in blocks(page, "sh") if script.startswith("openssl ")]
-            shell("".join(scripts), folder)
-            examples += [f"/* {page} */\n{body}" for body in found]
-    return examples
+@bodies_of_main("rust")
+@follows(
+    "library.md", start="cargo new", first="fn main", go="cargo run", shown="ba7816", traits="--features"
+)
+def test_a_new_rust_project_follows_the_manual(reader, start, first, go, shown, traits, keys, bodies):
+    reader.environment |= {"CARGO_TARGET_DIR": str(TARGET / "outside"), "CARGO_TERM_QUIET": "true"}
+    reader.run(start)
+    reader.folder /= "demo"
+    reader.write("src/main.rs", first)
+    assert reader.run(go) == shown.text
 
-
-def test_a_new_rust_project_follows_the_manual(tmp_path):
-    start, traits = blocks("library.md", "sh")
-    first, *others = blocks("library.md", "rust")
-    target = str(TARGET / "outside")
-    shell(start, tmp_path, CARGO_TARGET_DIR=target)
-    project = tmp_path / "demo"
-    (project / "src/main.rs").write_text(first)
-    assert shell("cargo run --quiet", project, CARGO_TARGET_DIR=target) == blocks("library.md", "text")[0]
-
-    # The other examples are bodies of that `main`, and assert their own results.
-    shell(traits, project, CARGO_TARGET_DIR=target)
-    bodies = "".join(f"{{\n{body}}}\n" for body in others + topic_examples("rust", project))
+    for script in [traits, *keys]:
+        reader.run(script)
     head = "#![deny(warnings)]\nfn main() -> Result<(), limbsmith_crypto::Error>"
-    (project / "src/main.rs").write_text(f"{head} {{\n{bodies}Ok(())\n}}\n")
-    shell("cargo run --quiet", project, CARGO_TARGET_DIR=target)
+    reader.write("src/main.rs", f"{head} {{\n{joined(bodies)}Ok(())\n}}\n")
+    reader.run(go)
 
 
-def test_a_c_program_follows_the_manual(tmp_path):
-    install, build, static, example = blocks("library-c.md", "sh")
-    first, *others = blocks("library-c.md", "c")
+@bodies_of_main("c")
+@follows("library-c.md", install="install-library.sh", first="int main", build="export PKG", shown="ba7816")
+@follows("library-c.md", static="cc -static", longer="examples/library.c")
+def test_a_c_program_follows_the_manual(reader, install, first, build, shown, static, longer, keys, bodies):
     library("so")
-    prefix = str(tmp_path / "prefix")
-    install, build, static, example = [
-        script.replace("$HOME/.local", prefix) for script in [install, build, static, example]
-    ]
-    shell(install, tmp_path)
-    (tmp_path / "demo.c").write_text(first)
-    assert shell(build, tmp_path) == blocks("library-c.md", "text")[0]
-    found = {"PKG_CONFIG_PATH": f"{prefix}/lib/pkgconfig", "LD_LIBRARY_PATH": f"{prefix}/lib"}
-    assert (
-        shell(static, tmp_path, PKG_CONFIG_PATH=found["PKG_CONFIG_PATH"]) == blocks("library-c.md", "text")[0]
-    )
-    assert "limbsmith" not in run("readelf", "--dynamic", tmp_path / "demo")
-    assert "Meet at noon.\nopen a forgery  the tag or signature does not match\n" in shell(
-        example, tmp_path, **found
-    )
+    reader.new_home()
+    reader.run(install, CARGO_TARGET_DIR=str(TARGET))
+    reader.write("demo.c", first)
+    # One shell, as the first sets variables for the others.
+    printed = reader.run(build.text + static.text + longer.text)
+    assert printed.count(shown.text) == 2
+    assert "Meet at noon.\nopen a forgery  the tag or signature does not match\n" in printed
+    assert "limbsmith" not in run("readelf", "--dynamic", reader.folder / "demo")
 
-    # The other examples are bodies of `main`, and return 1 if a call fails.
-    bodies = "".join(f"{{\n{body}}}\n" for body in others + topic_examples("c", tmp_path))
-    (tmp_path / "demo.c").write_text(f"{C_HEAD}int main(void) {{\n{bodies}}}\n")
-    shell(build, tmp_path)
-
-
-def test_the_table_of_labels_is_current():
-    assert TABLE.read_text() == document(), "run `python3 scripts/label_table.py`"
+    reader.write("demo.c", f"{C_HEAD}int main(void) {{\n{joined(bodies)}}}\n")
+    for script in [*keys, build]:
+        reader.run(script)
 
 
 @pytest.mark.parametrize(

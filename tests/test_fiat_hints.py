@@ -1,7 +1,6 @@
 """`limbsmith fiat --hints-file` proves assembly in NASM's syntax, or writes nothing."""
 
 import json
-import re
 import shlex
 import subprocess
 from pathlib import Path
@@ -9,15 +8,12 @@ from pathlib import Path
 import pytest
 
 from corpus.assembly import cryptopt
+from fiat.nasm import function, in_nasm_syntax
 from support import LIMBSMITH, Argument, attempt, needs_x86_64, run
 
 # What CryptOpt passes, before the description.
 CRYPTOPT = "--no-primitives --no-wide-int --shiftr-avoid-uint1 --output /dev/null --output-asm /dev/null"
 POLY1305 = "unsaturated-solinas poly1305 64 3 '2^130 - 5'"
-
-
-def function(label: str, *lines: str) -> str:
-    return "\n".join(["SECTION .text", f"\tGLOBAL {label}", f"{label}:", *lines, "ret", "; the end\n"])
 
 
 def limbwise(label: str, *steps: str) -> str:
@@ -148,11 +144,6 @@ def test_labels_and_bad_input(arguments: str, text: str, status: int, said: str)
     done = fiat(f"{POLY1305} {arguments}", text)
     assert done.returncode == status, done.stderr
     assert said in done.stderr if said else not done.stderr
-
-
-def in_nasm_syntax(file: Path, symbol: str) -> list[str]:
-    listing = run("objdump", f"--disassemble={symbol}", "-Mintel", "--no-show-raw-insn", file)
-    return re.findall(r"^ +\w+:\t(.*)", listing.replace(" PTR", "").replace("movabs", "mov"), re.MULTILINE)
 
 
 @needs_x86_64

@@ -19,6 +19,8 @@ import blackbox
 from formulas import curves
 from formulas.cases import FORMULA_NAMES, Case, Field, random_field, random_formula
 from formulas.drivers import DRIVERS, JAVAC, LOAD, MAX_FIELDS, MORE_DRIVERS, SLOTS, ZIG, length
+from manual import Example
+from manual import examples as manual_examples
 from support import (
     BASELINE,
     COMPILERS,
@@ -454,8 +456,11 @@ def test_every_way_to_ask_gives_the_same_files(tmp_path: Path) -> None:
     assert "removed    out/mlkem_formulas.lock" in run(*gen, cwd=tmp_path)
 
 
-def test_the_examples_in_the_manual_are_read_and_explained(tmp_path: Path) -> None:
-    examples = re.findall("```formulas\n(.*?)```", (ROOT / "docs/formulas.md").read_text(), re.S)
+@pytest.mark.parametrize(
+    "blocks", [[it for it in manual_examples() if it.language == "formulas"]], ids=["all"]
+)
+def test_the_examples_in_the_manual_are_read_and_explained(tmp_path: Path, blocks: list[Example]) -> None:
+    examples = [block.text for block in blocks]
     (tmp_path / "f.txt").write_text("".join(examples))
     explain: list[Argument] = [
         LIMBSMITH,

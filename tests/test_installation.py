@@ -1,10 +1,10 @@
 """The main job runs outside the checkout, from each way of installing."""
 
-import os
 from pathlib import Path
 
 import pytest
 
+from manual import Example, Reader, follows
 from support import FULL, ROOT, STRICT, run
 
 pytestmark = pytest.mark.skipif(not FULL, reason="it builds the project again; `make test-full` runs it")
@@ -17,10 +17,11 @@ def run_the_demo(limbsmith: Path, folder: Path) -> None:
     run(folder / "a.out")
 
 
-def test_the_archive(tmp_path: Path) -> None:
+@follows("building.md", dist="make dist")
+def test_the_archive(reader: Reader, dist: Example, tmp_path: Path) -> None:
     # A target folder of its own keeps this from replacing the executable that other tests are running.
-    environment = {**os.environ, "CARGO_TARGET_DIR": str(ROOT / "target/dist-test")}
-    archive = run("make", "--silent", "dist", cwd=ROOT, env=environment).splitlines()[-1]
+    reader.folder = ROOT
+    archive = reader.run(dist, CARGO_TARGET_DIR=str(ROOT / "target/dist-test")).splitlines()[-1]
     run("tar", "--extract", "--strip-components=1", "--file", archive, cwd=tmp_path)
     run_the_demo(tmp_path / "limbsmith", tmp_path)
 
@@ -32,7 +33,8 @@ def test_the_archive(tmp_path: Path) -> None:
     assert all(any(crate.iterdir()) for crate in (tmp_path / "third-party/crates").iterdir())
 
 
-def test_cargo_install_from_git(tmp_path: Path) -> None:
+@follows("building.md", install="--git URL")
+def test_cargo_install_from_git(reader: Reader, install: Example, tmp_path: Path) -> None:
     """This installs the last commit, not the working tree."""
-    run("cargo", "install", "--git", ROOT.as_uri(), "--locked", "--root", tmp_path, cwd=tmp_path)
-    run_the_demo(tmp_path / "bin/limbsmith", tmp_path)
+    reader.run(install.text.replace("URL", ROOT.as_uri()), CARGO_INSTALL_ROOT=str(tmp_path / "installed"))
+    run_the_demo(tmp_path / "installed/bin/limbsmith", tmp_path)

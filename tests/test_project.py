@@ -10,7 +10,7 @@ from typing import Any
 
 import pytest
 
-from support import LIMBSMITH, ROOT, attempt, run
+from support import LIMBSMITH, attempt, run
 
 # Every release must read this file, and write the same files as these commands do. Add to it; never edit it.
 VERSION_1 = """\
@@ -126,12 +126,6 @@ def test_every_option_of_gen_is_a_key(tmp_path: Path) -> None:
     options = {word[2:] for line in lines for word in line.split()[:2] if word.startswith("--")}
     keys = gen(tmp_path, SEVEN + "zzz = 1").stderr.partition("the keys here are")[2].split("`")[1::2]
     assert set(keys) == options - {"project", "check", "json", "help"} | {"prime"}
-
-
-def test_the_documented_example_is_read(tmp_path: Path) -> None:
-    example = (ROOT / "docs/project-file.md").read_text().partition("```toml\n")[2].partition("```")[0]
-    done = gen(tmp_path, example, "--json")
-    assert len(json.loads(done.stdout)["fields"]) == example.count("[[field]]")
 
 
 def test_paths_start_from_the_file(tmp_path: Path, expected: dict[str, bytes | None]) -> None:

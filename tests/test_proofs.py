@@ -13,6 +13,8 @@ from pathlib import Path
 
 import pytest
 
+from manual import Example, follows
+from manual.pages import PROOFS_README
 from support import FULL, LIMBSMITH, ROOT, Generate, attempt, needs_x86_64, run, sample
 
 Done = subprocess.CompletedProcess[str]
@@ -169,9 +171,10 @@ def test_a_users_own_lean_project_is_left_alone(tmp_path: Path, name: str) -> No
 
 
 @needs_x86_64
-def test_the_readme_ties_the_theorem_to_the_assembly(small: Path) -> None:
-    project = small / "fp_proofs"
-    script = re.findall(r"```sh\n(.*?)```", (project / "README.md").read_text(), re.DOTALL)[-1]
+@follows(PROOFS_README, template="objcopy")
+def test_the_readme_ties_the_theorem_to_the_assembly(small: Path, template: Example) -> None:
+    project, script = small / "fp_proofs", template.text.replace("@NAME@", "fp")
+    assert script in (project / "README.md").read_text()
     assert run("sh", "-ec", script, cwd=project) == ""
     module = project / "Field/Machine/Mul.lean"
     module.write_text(with_a_byte_changed(module, "mov"))

@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from support import LIMBSMITH, ROOT, attempt, needs_adx, run, sample
+from support import LIMBSMITH, attempt, needs_adx, run, sample
 
 SVG = "{http://www.w3.org/2000/svg}"
 CHARTS = ["representations", "counts", "roofline", "progress"]
@@ -107,13 +107,3 @@ def test_no_other_file_is_replaced(tmp_path: Path, folder: str, cause: str) -> N
     assert (done.returncode, done.stdout) == (2, "")
     assert cause in done.stderr
     assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
-
-
-@needs_adx
-def test_the_documented_command_cuts_out_a_chart(tmp_path: Path) -> None:
-    write_report("7", tmp_path / "report")
-    (tmp_path / "docs").mkdir()
-    (command,) = re.findall(r"^sed .*", (ROOT / "docs/report.md").read_text(), re.MULTILINE)
-    run("sh", "-c", command, cwd=tmp_path)
-    (chart,) = (tmp_path / "docs").iterdir()
-    assert "Port limit" in texts(ElementTree.parse(chart).getroot())

@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from pathlib import Path
 
 from corpus.cache import build, crate
 from corpus.entry import PRIMES, Entry
 
+S2N = "aws-lc/third_party/s2n-bignum/s2n-bignum-imported"
 MONTGOMERY = {"repr": "montgomery"}
 
 # The parameter of BLS12-381, and its two primes by the width of blst's functions for them.
@@ -13,10 +15,15 @@ Z = -0xD201000000010000
 BLS12_381 = {256: Z**4 - Z**2 + 1, 384: (Z - 1) ** 2 * (Z**4 - Z**2 + 1) // 3 + Z}
 
 
-def s2n_bignum() -> Iterator[Entry]:
+def s2n_object(curve: str, symbol: str) -> Path:
     root = crate("aws-lc-sys")
-    library = root / "aws-lc/third_party/s2n-bignum/s2n-bignum-imported"
-    headers = [library / "include", root / "aws-lc/include", root / "generated-include"]
+    headers = [root / S2N / "include", root / "aws-lc/include", root / "generated-include"]
+    source = root / S2N / "x86_att" / curve / f"{symbol}.S"
+    return build(symbol, "gcc", *(f"-I{folder}" for folder in headers), source)
+
+
+def s2n_bignum() -> Iterator[Entry]:
+    library = crate("aws-lc-sys") / S2N
     for curve, prime in PRIMES.items():
         for file in sorted((library / "x86_att" / curve).glob("*.S")):
             name = re.fullmatch(r"bignum_(mont)?(mul|sqr|add|sub|neg)_[a-z0-9]+(_alt)?", file.stem)
@@ -25,7 +32,7 @@ def s2n_bignum() -> Iterator[Entry]:
             options = MONTGOMERY if name[1] else {}
             if not name[1] and name[2] in ("mul", "sqr") and "reduced" not in summary(file.read_text()):
                 options = {"inputs": "any"}
-            built = build(file.stem, "gcc", *(f"-I{folder}" for folder in headers), file)
+            built = s2n_object(curve, file.stem)
             op = name[2].replace("sqr", "square")
             yield Entry(f"s2n-bignum/{file.stem}", built, file.stem, prime, op, options)
 
