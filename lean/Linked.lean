@@ -5,7 +5,7 @@ import Limbsmith.Spec.PromiseWording
 import Limbsmith.Wire.Crypto
 import Limbsmith.Wire.Crypto.Programs
 import Limbsmith.Wire.Formula
-import Limbsmith.Wire.Model
+import Limbsmith.Wire.Meaning
 import Limbsmith.Wire.Primality
 import Limbsmith.Wire.Promise
 import Limbsmith.Wire.Proofs
@@ -78,6 +78,7 @@ def serve : Reader ByteArray := do
   | 27 => return match ← servePrograms with
     | .ok answer => (.empty << 0) ++ answer
     | .error why => reply (α := Unit) (.error why)
+  | 28 => return Meaning.serve (← read)
   | 40 => return reply (.ok (Shipped.list (← read)))
   | 41 => return reply (Shipped.formula (← read) (← read) (← read))
   | 42 => return reply (checkNonResidue (← natural) (← read))

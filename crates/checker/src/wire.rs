@@ -57,6 +57,7 @@ pub enum Command {
     Formula = 25,
     Crypto = 26,
     Programs = 27,
+    Meaning = 28,
     ListShipped = 40,
     BindShipped = 41,
     CheckNonResidue = 42,

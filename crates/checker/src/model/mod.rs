@@ -2,6 +2,7 @@
 //! disassembler and with the processor.
 
 mod call;
+pub mod meaning;
 
 use std::ops::Range;
 
