@@ -7,7 +7,7 @@ from label_table import Unlabelled, c_functions, rust_functions
 from manual import examples, follows
 from support import run
 
-BLOCKS = [example for example in examples() if example.page.startswith("library")]
+BLOCKS = [example for example in examples() if example.page.startswith(("library", "README"))]
 # These make the files that the other examples read.
 KEYS = [block for block in BLOCKS if block.language == "sh" and block.text.startswith("openssl ")]
 C_HEAD = "#include <stdio.h>\n#include <string.h>\n#include <limbsmith_crypto.h>\n"

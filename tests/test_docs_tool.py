@@ -285,10 +285,13 @@ def test_standing_in_for_fiat_crypto(reader, links, hints):
 
 @follows("tuning.md", console="$ limbsmith tune")
 def test_what_tuning_prints(reader, console):
-    figures = r"(?<=^mul) +[\d.]+ -> .*|(?<=^square) +[\d.]+ -> .*"
-    reader.replay(
-        console, [r"(?<=^processor  ).*", r"[\d.]+(?= candidates| s,| a second)|(?<=seed )\d+", figures]
-    )
+    measured = [
+        r"^layout     saturated form in 3 limbs.*(\nchanged .*)?",
+        r"(?<=^processor  ).*",
+        r"[\d.]+(?= candidates| s,| a second)|(?<=seed )\d+",
+        r" +[\d.]+ -> [\d.]+ +[\d.]+ -> .*",
+    ]
+    reader.replay(console, measured)
 
 
 @each([find("README.md", "--tuning fp.toml"), find("tuning.md", "--tuning p256.toml")], lambda _: True)
