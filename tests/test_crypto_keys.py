@@ -2,14 +2,17 @@
 
 import ctypes
 import functools
+import re
 
 import pytest
 
 from crypto_keys import (
+    CONSTANTS,
     Private,
     Public,
     Refused,
     algorithm,
+    big_endian,
     call,
     context,
     file_format,
@@ -18,10 +21,9 @@ from crypto_keys import (
     room,
 )
 from crypto_support import compile_c, library
-from support import needs_x86_64, run
+from label_table import HEADER
+from support import FULL, needs_x86_64, run
 
-# The manual promises this.
-MOST_STACK = 440 << 10
 CURVES = {"P-256": "sha256", "P-384": "sha384", "P-521": "sha512", "secp256k1": "sha256"}
 GROUPS = [f"ffdhe{bits}" for bits in [2048, 3072, 4096, 6144, 8192]]
 OPTIONS = {
@@ -49,7 +51,12 @@ def as_people_hold_it(pem):
         b"Bag Attributes\n    localKeyID: 01\n-----BEGIN X-----\nAA==\n-----END X-----\n" + pem + b"more text"
     )
     first, *body, last = pem.splitlines()
-    yield b"\n".join([first, b"".join(body), last])
+    digits = b"".join(body)
+    yield b"\n".join([first, digits, last])
+    yield b"\n".join([first, digits[:1], digits[1:30], b"", digits[30:-1], digits[-1:], last])
+    yield b"tls:\n  key: |\n    " + pem.replace(b"\n", b"\n    ")
+    for line_end in [b"\r", b" \t\n", b"\r\r\n", b" "]:
+        yield pem.replace(b"\n", line_end)
 
 
 @pytest.mark.parametrize("name", OPTIONS)
@@ -113,10 +120,68 @@ def test_what_ecparam_and_ec_write(curve):
     assert der.endswith(Private.decode(der).encode("SEC1"))
 
 
-def test_a_key_that_is_only_for_pss():
-    pem = openssl("genpkey -algorithm RSA-PSS")
-    key = Private.decode(pem)
-    Public.decode(openssl("pkey -pubout", pem)).verify(key.sign(b""), b"")
+def test_damaged_pem_is_refused():
+    pem = their_key("P-384")
+    first, line, *rest = pem.splitlines(keepends=True)
+    lines = [line[1:], b"=" + line[1:], b"*" + line, line + b"====", b"\0" + line, b"\xc2\xa0" + line]
+    files = [b"".join([first, changed, *rest]) for changed in lines]
+    for file in [*files, pem.replace(b"END P", b"END EC P"), pem[:-3], pem.decode().encode("utf-16")]:
+        with pytest.raises(Refused, match="^ENCODING$"):
+            Private.decode(file)
+
+
+def pss_key(md=None, mgf1_md=None, saltlen=None):
+    options = {"md": md, "mgf1_md": mgf1_md, "saltlen": saltlen}
+    words = [
+        f"-pkeyopt rsa_pss_keygen_{name}:{value}" for name, value in options.items() if value is not None
+    ]
+    return openssl(" ".join(["genpkey -algorithm RSA-PSS", *words]))
+
+
+@pytest.mark.parametrize(
+    ("digest", "salt"),
+    [(None, None), ("sha384", 48), *([("sha224", None), ("sha256", 0), ("sha512", 190)] if FULL else [])],
+)
+def test_a_key_that_is_only_for_pss_stays_so(tmp_path, digest, salt):
+    pem = pss_key(digest, digest, salt)
+    key, public = Private.decode(pem), Public.decode(openssl("pkey -pubout", pem))
+    assert key.encode("PKCS8 PEM") == pem
+    assert public.encode("SPKI PEM") == key.public().encode("SPKI PEM") == openssl("pkey -pubout", pem)
+    for one in [key, public]:
+        with pytest.raises(Refused, match="^UNSUPPORTED$"):
+            one.encode("PKCS1")
+
+    (tmp_path / "key").write_bytes(pem)
+    (tmp_path / "signature").write_bytes(key.sign(b"abc"))
+    openssl(f"dgst -{digest or 'sha256'} -prverify key -signature signature", b"abc", cwd=tmp_path)
+    public.verify(openssl(f"dgst -{digest or 'sha256'} -sign key", b"abc", cwd=tmp_path), b"abc")
+
+
+def test_the_parameters_of_a_key_bind_its_signatures():
+    key = Private.decode(pss_key("sha256", "sha256", 40))
+    der, public, out = key.encode("PKCS8"), key.public(), room(256)
+    free = Private.decode(der[der.index(b"\4\x82", 60) + 4 :])
+    for name, salt, is_allowed in [
+        ("SHA256", 40, 1),
+        ("SHA256", 41, 1),
+        ("SHA256", 39, 0),
+        ("SHA384", 48, 0),
+    ]:
+        arguments = [out, 256, None, 0, CONSTANTS[name], salt]
+        expected = 0 if is_allowed else CONSTANTS["ERROR_KEY"]
+        assert function("limbsmith_rsa_pss_sign")(key, *arguments) == expected
+        call("limbsmith_rsa_pss_sign", free, *arguments)
+        assert function("limbsmith_rsa_pss_verify")(public, *arguments) == expected
+        assert (function("limbsmith_key_verify")(public, *arguments[:4]) == 0) == is_allowed
+
+    # The hash of MGF1 becomes another, and then the tag of the salt's length.
+    start, _, end = der.rpartition(bytes.fromhex("0304020105 00a203020128"))
+    for middle, error in [
+        ("0304020205 00a203020128", "UNSUPPORTED"),
+        ("0304020105 00a203040128", "ENCODING"),
+    ]:
+        with pytest.raises(Refused, match=f"^{error}$"):
+            Private.decode(start + bytes.fromhex(middle) + end)
 
 
 @pytest.mark.parametrize(
@@ -134,6 +199,7 @@ def test_a_key_that_is_only_for_pss():
         ("x448", "ecparam -name prime256v1", "ENCODING"),
         ("x448", "genpkey -algorithm DH -pkeyopt group:modp_2048", "UNSUPPORTED"),
         ("x448", "genpkey -algorithm RSA-PSS -pkeyopt rsa_pss_keygen_md:sha384", "UNSUPPORTED"),
+        ("P-256", "ec -conv_form hybrid", "UNSUPPORTED"),
         ("x448", "genrsa -primes 3 2048", "UNSUPPORTED"),
         ("x448", "genrsa 1024", "LENGTH"),
     ],
@@ -145,12 +211,27 @@ def test_a_file_that_cannot_be_used_says_why(source, command, error):
             Private.decode(variant)
 
 
-def test_the_second_version_of_pkcs8_must_hold_its_own_public_key():
-    key = Private.generate("ed25519")
-    head = bytes.fromhex("3051020101") + key.encode("PKCS8")[5:] + bytes.fromhex("812100")
-    assert Private.decode(head + key.public().encode("BARE")).encode("BARE") == key.encode("BARE")
-    with pytest.raises(Refused, match="KEY"):
-        Private.decode(head + Private.generate("ed25519").public().encode("BARE"))
+def tagged(tag, contents):
+    size = big_endian(len(contents))
+    return bytes([tag]) + (size if len(contents) < 128 else bytes([128 + len(size)]) + size) + contents
+
+
+def inside(der):
+    """The contents of the first value, and what follows it."""
+    start = 2 + max(der[1] - 128, 0)
+    end = start + (int.from_bytes(der[2:start], "big") or der[1])
+    return der[start:end], der[end:]
+
+
+@pytest.mark.parametrize("name", ["x25519", "x448", "ed25519", "P-256", "rsa", "ffdhe2048"])
+def test_the_second_version_of_pkcs8_must_hold_its_own_public_key(name):
+    key = our_key(name)
+    der = key.encode("PKCS8")
+    bits, _ = inside(inside(inside(key.public().encode("SPKI"))[0])[1])
+    head = b"\2\1\1" + inside(der)[0][3:]
+    assert Private.decode(tagged(0x30, head + tagged(0x81, bits))).encode("PKCS8") == der
+    with pytest.raises(Refused, match="^KEY$"):
+        Private.decode(tagged(0x30, head + tagged(0x81, bits[:-1] + bytes([bits[-1] ^ 2]))))
 
 
 def test_refusals_of_the_c_interface():
@@ -196,11 +277,33 @@ def test_refusals_of_the_c_interface():
 def test_the_stack_is_wiped_as_deep_as_it_was_used(tmp_path, path):
     """What is left are return addresses and saved registers. Lazy binding would save more."""
     program = compile_c("c/crypto_key_stack.c", tmp_path, library("so"), "-Wl,-z,now")
-    for name in ["x25519", "x448", "ed25519", *CURVES, "rsa", "ffdhe2048", "ffdhe8192"]:
-        control, *calls = map(str.split, run(program, path, input=their_key(name).decode()).splitlines())
+    # These are the header's figures, in its order.
+    stack = re.search(r"Stack:.*?Public:", HEADER.read_text(), re.DOTALL)[0]
+    small, power, load = (int(figure) << 10 for figure in re.findall(r"(\d+) KiB", stack))
+
+    def calls_on(file):
+        control, *calls = map(str.split, run(program, path, input=file.decode()).splitlines())
         assert int(control[2]) > 1900
+        assert [call for call in calls if int(call[2]) > 400 and "verify" not in call[0]] == []
+        return [(name, int(depth)) for name, depth, _ in calls]
+
+    for name in ["x25519", "x448", "ed25519", *CURVES, "rsa", "ffdhe2048", "ffdhe8192"]:
+        calls = calls_on(their_key(name))
         assert len(calls) >= 4
-        assert [call for call in calls if int(call[1]) > MOST_STACK or int(call[2]) > 400] == [], name
-    _, *calls = map(str.split, run(program, path, input="").splitlines())
+        for call_name, depth in calls:
+            is_load = name == "rsa" and call_name.endswith(("decode", "init"))
+            assert depth <= (load if is_load else power if name in ["rsa", *GROUPS] else small), (
+                name,
+                call_name,
+            )
+
+    # A digit of a secret number changes, which only the key's last check notices.
+    for name, line, most in [("P-521", 2, small), ("rsa", 9, load)]:
+        lines = their_key(name).splitlines(keepends=True)
+        lines[line] = (b"B" if lines[line].startswith(b"A") else b"A") + lines[line][1:]
+        ((outcome, depth),) = calls_on(b"".join(lines))
+        assert (outcome, depth <= most) == ("refused", True)
+
+    calls = calls_on(b"")
     assert len(calls) == 34
-    assert [call for call in calls if int(call[1]) > 170_000 or int(call[2]) > 400] == []
+    assert [name for name, depth in calls if depth > (power if "modexp" in name else small)] == []

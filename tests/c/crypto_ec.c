@@ -1,5 +1,5 @@
-/* Calls the C functions of ECDH and ECDSA on every path, with keys and messages that Valgrind's memcheck takes for
- * uninitialised.
+/* Calls the C functions of ECDH and ECDSA on every path, with keys, messages and random bytes that Valgrind's memcheck
+ * takes for uninitialised.
  *
  *   crypto_ec        for each curve and path prints "CURVE PATH", and then "absent", or a public key, a shared secret
  *                    and a signature in DER
@@ -13,6 +13,7 @@
 #include <valgrind/memcheck.h>
 
 #include "crypto_adx.h"
+#include "crypto_random.h"
 
 #define REQUIRE(condition) ((condition) ? (void)0 : (fprintf(stderr, "line %d failed\n", __LINE__), exit(1)))
 #define OK(call) REQUIRE((call) == 0)
@@ -104,6 +105,7 @@ static void exercise(int curve, int leak)
 
     OK(limbsmith_ec_generate(other, n, curve));
     OK(limbsmith_ec_public_key(point, 1 + 2 * n, other, n, curve));
+    publish(point, 1 + 2 * n);
     FAILS(limbsmith_ecdsa_verify_digest(out, 2 * n, digest, 32, point, 1 + 2 * n, curve), UNAUTHENTIC);
 }
 

@@ -6,6 +6,8 @@
 
 #include <limbsmith_crypto.h>
 
+#include "crypto_components.h"
+
 #define DEPTH (1 << 20)
 #define PAINT 0xa5
 
@@ -45,7 +47,7 @@ __attribute__((noinline)) static int careless(void)
 
 static void try_bytes(void)
 {
-    static uint8_t secret[512], point[133], modulus[sizeof secret];
+    static uint8_t secret[2048], point[133], modulus[sizeof secret];
     for (int curve = LIMBSMITH_P256; curve <= LIMBSMITH_SECP256K1; curve++) {
         size_t n = limbsmith_curve_scalar_len(curve);
         (void)TRY(limbsmith_ec_generate(secret, n, curve));
@@ -61,13 +63,13 @@ static void try_bytes(void)
     (void)TRY((limbsmith_x448_public_key(point, secret), 0));
     (void)TRY(limbsmith_x448(out, secret, point));
     (void)TRY((limbsmith_ed25519_public_key(point, secret), 0));
-    for (size_t n = 256; n <= sizeof secret; n *= 2) {
-        (void)TRY(limbsmith_modexp(out, secret, secret, modulus, n));
-        (void)TRY(limbsmith_modexp_vartime(out, secret, secret, modulus, n));
+    for (size_t n = 256; n <= sizeof secret; n *= 8) {
+        (void)TRY(limbsmith_modexp(out, secret, secret, modulus, n < 512 ? n : 512));
+        (void)TRY(limbsmith_modexp_vartime(out, secret, secret, modulus, n < 512 ? n : 512));
         (void)TRY(limbsmith_modmul(out, secret, secret, modulus, n));
         (void)TRY(limbsmith_modinv(out, secret, modulus, n));
         (void)TRY(limbsmith_big_mod(out, secret, n, modulus, n / 2));
-        (void)TRY(limbsmith_big_mul(out, secret, n, secret, n));
+        (void)TRY(limbsmith_big_mul(out, secret, n / 2, secret, n / 2));
     }
 }
 
@@ -84,13 +86,23 @@ int main(int argc, char **argv)
         try_bytes();
         return 0;
     }
-    (void)TRY(limbsmith_private_key_decode(&key, file, file_len));
+    if (!TRY(limbsmith_private_key_decode(&key, file, file_len))) {
+        printf("refused %zu %zu\n", depth, left);
+        return 0;
+    }
     (void)TRY(limbsmith_private_key_encode(&key, out, &len, LIMBSMITH_FORMAT_PKCS8 + LIMBSMITH_FORMAT_PEM));
     (void)TRY(limbsmith_public_key_derive(&public_key, &key));
     (void)TRY(limbsmith_key_sign(&key, out, &len, NULL, 0));
     (void)TRY(limbsmith_key_agree(&key, out, &len, &public_key));
 
     int algorithm = limbsmith_private_key_algorithm(&key);
+    if (algorithm == LIMBSMITH_KEY_RSA) {
+        const limbsmith_rsa_components numbers = components_of(&key, file);
+        size_t signature_len = limbsmith_rsa_signature_len(&public_key);
+        (void)TRY(limbsmith_rsa_private_key_init(&key, &numbers));
+        (void)TRY(limbsmith_rsa_pss_sign(&key, out, signature_len, NULL, 0, LIMBSMITH_SHA256, LIMBSMITH_SALT_ANY));
+        (void)TRY(limbsmith_key_verify(&public_key, out, signature_len, NULL, 0));
+    }
     size_t enc_len = limbsmith_hpke_enc_len(algorithm);
     (void)TRY(limbsmith_hpke_sender_init(&ctx, enc, enc_len, &setup, &public_key, &key, NULL, 0));
     (void)TRY(limbsmith_hpke_receiver_init(&ctx, enc, enc_len, &setup, &key, &public_key));

@@ -9,6 +9,8 @@
  *           Nothing may overlap a context.
  * Threads:  any thread may call any function. A context that is passed as const may be shared.
  * Memory:   nothing is allocated, and no pointer is kept after a call.
+ * Stack:    on x86-64 a call takes at most 50 KiB, with two exceptions. Exponentiation, FFDHE, and signing or verifying
+ *           with RSA take 127 KiB. Loading a private key of RSA, or a file with both keys of FFDHE, takes 165 KiB.
  * Public:   lengths, addresses, nonces, the algorithm, and whether a tag was right.
  * Labels:   "tested" means compared with other libraries, and not proved: that is the padding, buffering and
  *           dispatch of every function. The kernels and loops under them are proved, as machine code or as
@@ -484,7 +486,7 @@ int limbsmith_ed25519_verify(const uint8_t sig[64], const uint8_t *msg, size_t l
  * LIMBSMITH_ERROR_TOO_LONG. A modulus must be odd; its parity and its length in bits are public. An operand may exceed it,
  * and a result is below it. out may be any of the inputs. */
 
-/* out = base^exponent mod modulus. It needs 170 KB of stack, and the other functions here 70 KB.
+/* out = base^exponent mod modulus.
  * Label: tested, on the proved kernels of big numbers and their proved exponentiation. */
 LIMBSMITH_MUST_USE
 int limbsmith_modexp(uint8_t *out, const uint8_t *base, const uint8_t *exponent, const uint8_t *modulus, size_t len);
@@ -565,7 +567,7 @@ enum {
     LIMBSMITH_FORMAT_PKCS8 = 2,  /* Every private key. */
     LIMBSMITH_FORMAT_SPKI = 3,   /* Every public key. */
     LIMBSMITH_FORMAT_SEC1 = 4,   /* Private keys on the NIST curves and secp256k1. */
-    LIMBSMITH_FORMAT_PKCS1 = 5,  /* Keys of RSA. */
+    LIMBSMITH_FORMAT_PKCS1 = 5,  /* Keys of RSA, unless they are only for PSS. */
     LIMBSMITH_FORMAT_PEM = 16    /* Add this to one of the last four for PEM in place of DER. No zero ends it. */
 };
 
@@ -619,12 +621,13 @@ int limbsmith_public_key_encode(const limbsmith_public_key *key, uint8_t *out, s
 int limbsmith_public_key_algorithm(const limbsmith_public_key *key);
 
 /* Ed25519; hedged ECDSA in DER, with SHA-384 on P-384, SHA-512 on P-521 and otherwise SHA-256; or RSA-PSS with
- * SHA-256 and 32 bytes of salt.
+ * SHA-256 and 32 bytes of salt, unless the key's file binds it to others.
  * Label: tested, on the proved kernels of its algorithm, assuming the group laws on a Weierstrass curve. */
 LIMBSMITH_MUST_USE int limbsmith_key_sign(const limbsmith_private_key *key, uint8_t *out, size_t *out_len,
                                           const uint8_t *msg, size_t len);
 
-/* Checks such a signature, with any length of salt. One of the wrong form is LIMBSMITH_ERROR_UNAUTHENTIC too.
+/* Checks such a signature, with any length of salt that the key allows. One of the wrong form is
+ * LIMBSMITH_ERROR_UNAUTHENTIC too.
  * Label: tested, on the proved kernels of its algorithm, assuming the group laws on a Weierstrass curve. */
 LIMBSMITH_MUST_USE int limbsmith_key_verify(const limbsmith_public_key *key, const uint8_t *signature,
                                             size_t signature_len, const uint8_t *msg, size_t len);
@@ -638,11 +641,11 @@ LIMBSMITH_MUST_USE int limbsmith_key_agree(const limbsmith_private_key *key, uin
 /* ---- RSA-PSS: RFC 8017, for 2,048 to 8,192 bits. docs/library-rsa.md is the manual. ----
  *
  * hash is one of SHA-2, and serves MGF1 too. salt is a length in bytes, or a LIMBSMITH_SALT_.
- * A key of another algorithm gives LIMBSMITH_ERROR_KEY. */
+ * A key of another algorithm gives LIMBSMITH_ERROR_KEY, as does one whose file binds it to another hash or more salt. */
 
 enum {
     LIMBSMITH_SALT_DIGEST = -1,  /* As long as a digest. */
-    LIMBSMITH_SALT_ANY = -2,     /* Verification takes every length. Signing uses that of a digest. */
+    LIMBSMITH_SALT_ANY = -2,     /* Verification takes all that the key allows. Signing uses a digest's or the key's. */
     LIMBSMITH_SALT_LONGEST = -3  /* The most that the modulus has room for. */
 };
 

@@ -5,30 +5,34 @@ use std::ffi::c_int;
 use library::big::{Choice, Modulus, Number};
 
 use crate::buffers::{Output, input};
-use crate::status::{Result, scrubbed};
+use crate::status::{Result, borrow, scrubbed};
 
 /// The stack below a call that may hold copies of numbers.
-const DEPTH: usize = 64 << 10;
+const DEPTH: usize = 48 << 10;
 /// The same for an exponentiation, which has tables.
-const POWER_DEPTH: usize = 160 << 10;
+const POWER_DEPTH: usize = 122 << 10;
 
 /// Reads `len` bytes of each operand before it writes `len` bytes of what `operation` makes of them.
-unsafe fn modular<const N: usize, const DEPTH: usize>(
+unsafe fn modular<const DEPTH: usize>(
     out: *mut u8,
-    operands: [*const u8; N],
+    [a, b]: [*const u8; 2],
     modulus: *const u8,
     len: usize,
-    operation: impl FnOnce(&Modulus, &[Number; N]) -> Number,
+    operation: impl FnOnce(&Modulus, &Number, &Number) -> Number,
 ) -> c_int {
     scrubbed::<DEPTH>(|| {
         let out = Output::new(out, len)?;
-        let modulus = Modulus::new(&number(modulus, len)?)?;
-        let mut numbers = operands.map(|_| Number::from(0));
-        for (slot, operand) in numbers.iter_mut().zip(operands) {
-            *slot = number(operand, len)?;
-        }
-        write(out, &operation(&modulus, &numbers))
+        let modulus = prepare(input(modulus, len)?);
+        let modulus = borrow(&modulus)?;
+        let a = Number::from_be_bytes(input(a, len)?);
+        let b = Number::from_be_bytes(input(b, len)?);
+        write(out, &operation(modulus, borrow(&a)?, borrow(&b)?))
     })
+}
+
+#[inline(never)]
+fn prepare(modulus: &[u8]) -> Result<Modulus, library::Error> {
+    Modulus::new(&Number::from_be_bytes(modulus)?)
 }
 
 unsafe fn number(bytes: *const u8, len: usize) -> Result<Number> {
@@ -49,9 +53,7 @@ unsafe extern "C" fn limbsmith_modexp(
     modulus: *const u8,
     len: usize,
 ) -> c_int {
-    modular::<2, POWER_DEPTH>(out, [base, exponent], modulus, len, |modulus, [base, exponent]| {
-        modulus.pow(base, exponent)
-    })
+    modular::<POWER_DEPTH>(out, [base, exponent], modulus, len, Modulus::pow)
 }
 
 #[unsafe(no_mangle)]
@@ -62,9 +64,7 @@ unsafe extern "C" fn limbsmith_modexp_vartime(
     modulus: *const u8,
     len: usize,
 ) -> c_int {
-    modular::<2, POWER_DEPTH>(out, [base, exponent], modulus, len, |modulus, [base, exponent]| {
-        modulus.pow_vartime(base, exponent)
-    })
+    modular::<POWER_DEPTH>(out, [base, exponent], modulus, len, Modulus::pow_vartime)
 }
 
 #[unsafe(no_mangle)]
@@ -75,7 +75,7 @@ unsafe extern "C" fn limbsmith_modadd(
     modulus: *const u8,
     len: usize,
 ) -> c_int {
-    modular::<2, DEPTH>(out, [a, b], modulus, len, |n, [a, b]| n.leave(&n.add(&n.enter(a), &n.enter(b))))
+    modular::<DEPTH>(out, [a, b], modulus, len, |n, a, b| n.leave(&n.add(&n.enter(a), &n.enter(b))))
 }
 
 #[unsafe(no_mangle)]
@@ -86,7 +86,7 @@ unsafe extern "C" fn limbsmith_modsub(
     modulus: *const u8,
     len: usize,
 ) -> c_int {
-    modular::<2, DEPTH>(out, [a, b], modulus, len, |n, [a, b]| n.leave(&n.sub(&n.enter(a), &n.enter(b))))
+    modular::<DEPTH>(out, [a, b], modulus, len, |n, a, b| n.leave(&n.sub(&n.enter(a), &n.enter(b))))
 }
 
 #[unsafe(no_mangle)]
@@ -97,12 +97,12 @@ unsafe extern "C" fn limbsmith_modmul(
     modulus: *const u8,
     len: usize,
 ) -> c_int {
-    modular::<2, DEPTH>(out, [a, b], modulus, len, |n, [a, b]| n.leave(&n.mul(&n.enter(a), &n.enter(b))))
+    modular::<DEPTH>(out, [a, b], modulus, len, |n, a, b| n.leave(&n.mul(&n.enter(a), &n.enter(b))))
 }
 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn limbsmith_modinv(out: *mut u8, a: *const u8, modulus: *const u8, len: usize) -> c_int {
-    modular::<1, DEPTH>(out, [a], modulus, len, |modulus, [a]| modulus.invert(a).0)
+    modular::<DEPTH>(out, [a, a], modulus, len, |modulus, a, _| modulus.invert(a).0)
 }
 
 #[unsafe(no_mangle)]
@@ -159,10 +159,10 @@ unsafe extern "C" fn limbsmith_big_add(
 #[unsafe(no_mangle)]
 unsafe extern "C" fn limbsmith_big_sub(
     out: *mut u8,
-    borrow: *mut u8,
+    borrowed: *mut u8,
     a: *const u8,
     b: *const u8,
     len: usize,
 ) -> c_int {
-    scrubbed::<DEPTH>(|| with_carry(out, borrow, len, number(a, len)?.sub(&number(b, len)?)))
+    scrubbed::<DEPTH>(|| with_carry(out, borrowed, len, number(a, len)?.sub(&number(b, len)?)))
 }

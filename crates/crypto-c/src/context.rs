@@ -5,7 +5,7 @@
 
 use std::marker::PhantomData;
 
-use crate::status::{Failure, Result, require};
+use crate::status::{Failure, Result, borrow, require};
 
 /// A structure of `WORDS` words that holds a `T`. `KIND` differs from one such type to the next.
 #[repr(C)]
@@ -37,6 +37,22 @@ impl<T, const WORDS: usize, const KIND: u8> Context<T, WORDS, KIND> {
     pub unsafe fn init(this: *mut Self, make: impl FnOnce() -> Result<T>) -> Result {
         let (mark, place) = Self::locate(this)?;
         place.write(make().inspect_err(|_| zeroize::zeroize_flat_type(this))?);
+        (*this).words[0] = mark;
+        Ok(())
+    }
+
+    /// The same for a large value, of which the stack then holds one copy and no more.
+    #[inline]
+    pub unsafe fn init_large<A>(
+        this: *mut Self,
+        arguments: impl FnOnce() -> Result<A>,
+        make: impl FnOnce(A) -> Result<T, library::Error>,
+    ) -> Result {
+        let (mark, place) = Self::locate(this)?;
+        let wipe = |_: &Failure| zeroize::zeroize_flat_type(this);
+        let made = make(arguments().inspect_err(wipe)?);
+        place.copy_from_nonoverlapping(borrow(&made).inspect_err(wipe)?, 1);
+        std::mem::forget(made);
         (*this).words[0] = mark;
         Ok(())
     }

@@ -12,7 +12,7 @@ use crate::status::{Failure, Result, require, scrubbed, status};
 type Context = crate::context::Context<Role, 768, 22>;
 
 /// The stack that is wiped after a context is set up.
-const DEPTH: usize = 64 << 10;
+const DEPTH: usize = 40 << 10;
 const EXPORT_ONLY: c_int = 100;
 
 enum Role {
@@ -145,11 +145,9 @@ unsafe extern "C" fn limbsmith_hpke_derive_key(
     seed_len: usize,
     algorithm: c_int,
 ) -> c_int {
-    let make = || {
-        let derived = PrivateKey::derive(kem(algorithm)?, input(seed, seed_len)?)?;
-        Ok(keys::PrivateKey::new(derived.kem().key_algorithm(), derived.as_bytes())?)
-    };
-    scrubbed::<KEY_DEPTH>(|| Private::init(key, make))
+    let derive = || Ok(PrivateKey::derive(kem(algorithm)?, input(seed, seed_len)?)?);
+    let make = |derived: PrivateKey| keys::PrivateKey::new(derived.kem().key_algorithm(), derived.as_bytes());
+    scrubbed::<KEY_DEPTH>(|| Private::init_large(key, derive, make))
 }
 
 #[unsafe(no_mangle)]

@@ -9,17 +9,16 @@ use library::keys::{Algorithm, Format, PrivateKey, PublicKey};
 use crate::buffers::{deliver, input};
 use crate::context::Context;
 use crate::names::Numbers;
-use crate::status::{Failure, Result, scrubbed, status};
+use crate::status::{Failure, Result, borrow, scrubbed, status};
 
 pub type Private = Context<PrivateKey, 3072, 20>;
 pub type Public = Context<PublicKey, 1024, 21>;
 
-/// The stack that is wiped after work on a curve, after a key is moved, after an exponentiation, and after a key of
-/// RSA may have been checked. `tests/c/crypto_key_stack.c` shows whether each is enough.
-const CURVE_DEPTH: usize = 32 << 10;
-pub const KEY_DEPTH: usize = 96 << 10;
-const BIG_DEPTH: usize = 304 << 10;
-pub const LOAD_DEPTH: usize = 432 << 10;
+/// The stack that is wiped after work on a curve, after a key is made or written, and after an exponentiation.
+/// `tests/c/crypto_key_stack.c` shows whether each is enough. Reading a file wipes for itself what goes deeper.
+const CURVE_DEPTH: usize = 20 << 10;
+pub const KEY_DEPTH: usize = 40 << 10;
+const BIG_DEPTH: usize = 126 << 10;
 
 pub const NUMBERS: Numbers<Algorithm, { Algorithm::ALL.len() }> = Numbers([
     (201, Algorithm::X25519),
@@ -72,7 +71,7 @@ unsafe extern "C" fn limbsmith_key_by_name(algorithm: *mut c_int, name: *const c
 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn limbsmith_private_key_generate(key: *mut Private, algorithm: c_int) -> c_int {
-    scrubbed::<KEY_DEPTH>(|| Private::init(key, || Ok(PrivateKey::generate(NUMBERS.algorithm(algorithm)?)?)))
+    scrubbed::<KEY_DEPTH>(|| Private::init_large(key, || NUMBERS.algorithm(algorithm), PrivateKey::generate))
 }
 
 #[unsafe(no_mangle)]
@@ -82,13 +81,15 @@ unsafe extern "C" fn limbsmith_private_key_init(
     len: usize,
     algorithm: c_int,
 ) -> c_int {
-    let make = || Ok(PrivateKey::new(NUMBERS.algorithm(algorithm)?, input(bytes, len)?)?);
-    scrubbed::<KEY_DEPTH>(|| Private::init(key, make))
+    let arguments = || Ok((NUMBERS.algorithm(algorithm)?, input(bytes, len)?));
+    scrubbed::<KEY_DEPTH>(|| {
+        Private::init_large(key, arguments, |(kind, bytes)| PrivateKey::new(kind, bytes))
+    })
 }
 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn limbsmith_private_key_decode(key: *mut Private, file: *const u8, len: usize) -> c_int {
-    scrubbed::<LOAD_DEPTH>(|| Private::init(key, || Ok(PrivateKey::decode(input(file, len)?)?)))
+    scrubbed::<KEY_DEPTH>(|| Private::init_large(key, || input(file, len), PrivateKey::decode))
 }
 
 #[unsafe(no_mangle)]
@@ -104,7 +105,7 @@ unsafe extern "C" fn limbsmith_private_key_encode(
             return deliver(key.as_bytes()?, out, out_len);
         }
         let (format, is_pem) = file_format(format)?;
-        deliver(if is_pem { key.to_pem(format) } else { key.to_der(format) }?.as_ref(), out, out_len)
+        deliver(borrow(&if is_pem { key.to_pem(format) } else { key.to_der(format) })?.as_ref(), out, out_len)
     })
 }
 
@@ -115,10 +116,10 @@ unsafe extern "C" fn limbsmith_private_key_algorithm(key: *const Private) -> c_i
 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn limbsmith_public_key_derive(key: *mut Public, private_key: *const Private) -> c_int {
-    let body = || Public::init(key, || Ok(Private::get(private_key)?.public_key()));
+    let body = || Public::init_large(key, || Private::get(private_key), |private| Ok(private.public_key()));
     match Private::get(private_key) {
         Ok(PrivateKey::Ffdhe(_)) => scrubbed::<BIG_DEPTH>(body),
-        _ => scrubbed::<KEY_DEPTH>(body),
+        _ => scrubbed::<CURVE_DEPTH>(body),
     }
 }
 
@@ -134,7 +135,7 @@ unsafe extern "C" fn limbsmith_public_key_init(
 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn limbsmith_public_key_decode(key: *mut Public, file: *const u8, len: usize) -> c_int {
-    status(|| Public::init(key, || Ok(PublicKey::decode(input(file, len)?)?)))
+    status(|| Public::init_large(key, || input(file, len), PublicKey::decode))
 }
 
 #[unsafe(no_mangle)]
@@ -150,7 +151,7 @@ unsafe extern "C" fn limbsmith_public_key_encode(
             return deliver(key.as_bytes()?, out, out_len);
         }
         let (format, is_pem) = file_format(format)?;
-        deliver(if is_pem { key.to_pem(format) } else { key.to_der(format) }?.as_ref(), out, out_len)
+        deliver(borrow(&if is_pem { key.to_pem(format) } else { key.to_der(format) })?.as_ref(), out, out_len)
     })
 }
 
@@ -167,7 +168,7 @@ unsafe extern "C" fn limbsmith_key_sign(
     msg: *const u8,
     len: usize,
 ) -> c_int {
-    with_private(key, |key| deliver(key.sign(input(msg, len)?)?.as_ref(), out, out_len))
+    with_private(key, |key| deliver(borrow(&key.sign(input(msg, len)?))?.as_ref(), out, out_len))
 }
 
 #[unsafe(no_mangle)]
@@ -188,5 +189,5 @@ unsafe extern "C" fn limbsmith_key_agree(
     out_len: *mut usize,
     peer: *const Public,
 ) -> c_int {
-    with_private(key, |key| deliver(key.agree(Public::get(peer)?)?.as_ref(), out, out_len))
+    with_private(key, |key| deliver(borrow(&key.agree(Public::get(peer)?))?.as_ref(), out, out_len))
 }

@@ -8,8 +8,11 @@ use library::rsa::{self, Components, Pss, Salt};
 
 use crate::buffers::{Output, input};
 use crate::hash::algorithm;
-use crate::keys::{LOAD_DEPTH, Private, Public, with_private};
+use crate::keys::{Private, Public, with_private};
 use crate::status::{Failure, Result, require, scrubbed, status};
+
+/// The stack that is wiped after a key is checked.
+const LOAD_DEPTH: usize = 164 << 10;
 
 #[repr(C)]
 struct Integer {
@@ -46,15 +49,14 @@ unsafe fn sign(key: &PrivateKey, out: *mut u8, out_len: usize, digest: &[u8], ps
 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn limbsmith_rsa_private_key_init(key: *mut Private, components: *const Integers) -> c_int {
-    let make = || {
+    let arguments = || {
         require(!components.is_null() && components.is_aligned(), Failure::Argument)?;
         let [n, e, d, p, q, dp, dq, q_inverse] =
             (*components).each_ref().map(|one| input(one.bytes, one.len));
-        let components =
-            Components { n: n?, e: e?, d: d?, p: p?, q: q?, dp: dp?, dq: dq?, q_inverse: q_inverse? };
-        Ok(PrivateKey::Rsa(rsa::PrivateKey::new(&components)?))
+        Ok(Components { n: n?, e: e?, d: d?, p: p?, q: q?, dp: dp?, dq: dq?, q_inverse: q_inverse? })
     };
-    scrubbed::<LOAD_DEPTH>(|| Private::init(key, make))
+    let make = |components| rsa::PrivateKey::new(&components).map(PrivateKey::Rsa);
+    scrubbed::<LOAD_DEPTH>(|| Private::init_large(key, arguments, make))
 }
 
 #[unsafe(no_mangle)]

@@ -23,7 +23,7 @@ pub enum Failure {
     Fault = -14,
 }
 
-pub type Result<T = ()> = std::result::Result<T, Failure>;
+pub type Result<T = (), E = Failure> = std::result::Result<T, E>;
 
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
@@ -47,6 +47,12 @@ impl From<Error> for Failure {
 
 pub fn require(condition: bool, otherwise: Failure) -> Result {
     if condition { Ok(()) } else { Err(otherwise) }
+}
+
+/// Reaches a large result where it lies. `?` would move it, which takes its size in stack again.
+#[inline]
+pub fn borrow<T>(result: &Result<T, Error>) -> Result<&T> {
+    result.as_ref().map_err(|&error| error.into())
 }
 
 /// Runs the body of a function that returns `int`.

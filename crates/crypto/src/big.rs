@@ -10,6 +10,7 @@ mod programs;
 
 use core::hint::black_box;
 
+pub(crate) use modulus::raise_pair;
 pub use modulus::{Modulus, Residue, pow_pair};
 pub(crate) use programs::BIG;
 use programs::{BLOCK, MAX_WORDS, Sign, padded};
@@ -45,6 +46,12 @@ impl Number {
         let mut number = Self { words: Secret::zero(), len: words.len() };
         number.words[..words.len()].copy_from_slice(words);
         number
+    }
+
+    /// As [`Number::from_be_bytes`], for bytes that are known to fit. The caller's frame holds no second copy.
+    #[inline(never)]
+    pub(crate) fn read(bytes: &[u8]) -> Self {
+        Self::from_be_bytes(bytes).expect("the length was checked")
     }
 
     /// Its words, with zeros up to a whole block.

@@ -12,6 +12,7 @@ use subtle::ConstantTimeEq;
 
 use crate::big::{Modulus, Number};
 use crate::error::require;
+use crate::scratch::in_own_frame;
 use crate::secret::{self, Secret, reveal};
 use crate::{Error, names, random};
 
@@ -79,6 +80,15 @@ impl Group {
     pub(crate) fn prime(self) -> Number {
         Number::from_words(&primes::words(self)[..self.element_len() / 8]).expect("no prime is too long")
     }
+
+    /// q, which is p without its lowest bit.
+    #[inline(never)]
+    fn order(self) -> Number {
+        let (mut words, mut above) = (primes::words(self), 0);
+        let words = &mut words[..self.element_len() / 8];
+        words.iter_mut().rev().for_each(|word| (*word, above) = (*word >> 1 | above << 63, *word));
+        Number::from_words(words).expect("no prime is too long")
+    }
 }
 
 names::by_name!(Group);
@@ -100,8 +110,7 @@ impl PrivateKey {
     pub fn new(group: Group, bytes: &[u8]) -> Result<Self, Error> {
         require((1..=group.element_len()).contains(&bytes.len()), Error::InvalidLength)?;
         let is_zero = bytes.iter().fold(0, |all, byte| all | byte).ct_eq(&0);
-        let twice = Number::from_be_bytes(bytes)?.mul(&2.into())?;
-        require(reveal(!is_zero & twice.is_below(&group.prime().sub(&1.into()).0)), Error::InvalidKey)?;
+        require(reveal(!is_zero & Number::read(bytes).is_below(&group.order())), Error::InvalidKey)?;
         let mut key = Self { group, bytes: Secret::zero(), len: bytes.len() };
         key.bytes[..bytes.len()].copy_from_slice(bytes);
         Ok(key)
@@ -154,9 +163,8 @@ impl PrivateKey {
     }
 
     fn raise(&self, base: &[u8], out: &mut [u8; MAX_LEN]) {
-        let number = |bytes| Number::from_be_bytes(bytes).expect("no key is too long");
-        let prime = Modulus::new(&self.group.prime()).expect("the prime is odd");
-        let power = prime.pow(&number(base), &number(self.as_bytes()));
+        let prime = in_own_frame(|| Modulus::new(&self.group.prime()).expect("the prime is odd"));
+        let power = prime.pow(&Number::read(base), &Number::read(self.as_bytes()));
         let _fits = power.to_be_bytes(&mut out[..self.group.element_len()]);
     }
 }

@@ -9,6 +9,7 @@ mod pss;
 use core::fmt;
 
 pub use self::private::{Components, PrivateKey};
+pub(crate) use self::pss::Usage;
 pub use self::pss::{Pss, Salt};
 use crate::big::{Modulus, Number};
 use crate::error::require;
@@ -20,11 +21,15 @@ pub const MAX_LEN: usize = 1024;
 const MIN_BITS: usize = 2048;
 
 /// A modulus and a public exponent.
+///
+/// A key from a file may be bound to one hash and a least length of salt. Signing and verifying then give
+/// [`Error::InvalidKey`] for a [`Pss`] that asks for others.
 #[derive(Clone)]
 pub struct PublicKey {
     n: Modulus,
     n_bytes: [u8; MAX_LEN],
     e_bytes: [u8; 8],
+    pub(crate) usage: Usage,
 }
 
 impl PublicKey {
@@ -44,7 +49,8 @@ impl PublicKey {
         let (mut n_bytes, mut e_bytes) = ([0; MAX_LEN], [0; 8]);
         n_bytes[..n.len()].copy_from_slice(n);
         e_bytes[8 - e.len()..].copy_from_slice(e);
-        Ok(Self { n: Modulus::new(&number).map_err(|_| Error::InvalidKey)?, n_bytes, e_bytes })
+        let n = Modulus::new(&number).map_err(|_| Error::InvalidKey)?;
+        Ok(Self { n, n_bytes, e_bytes, usage: Usage::Any })
     }
 
     /// The length of the modulus in bits.
@@ -89,11 +95,11 @@ impl PublicKey {
     ///
     /// Label: tested, on the proved kernels of big numbers and its hash.
     pub fn verify_digest(&self, pss: Pss, digest: &[u8], signature: &[u8]) -> Result<(), Error> {
-        let padding = pss.padding(self.bits(), digest)?;
+        let padding = pss.padding(self, digest)?;
         require(signature.len() == self.signature_len(), Error::InvalidLength)?;
         require(signature < self.n(), Error::Unauthentic)?;
         let encoded = &mut [0; MAX_LEN][..signature.len()];
-        let _fits = self.raise(signature)?.to_be_bytes(encoded);
+        let _fits = self.raise(signature).to_be_bytes(encoded);
         require(padding.matches_vartime(encoded), Error::Unauthentic)
     }
 
@@ -102,14 +108,14 @@ impl PublicKey {
     }
 
     /// The public operation. Its time does not depend on the signature.
-    fn raise(&self, signature: &[u8]) -> Result<Number, Error> {
-        Ok(self.n.pow_vartime(&Number::from_be_bytes(signature)?, &self.exponent().into()))
+    fn raise(&self, signature: &[u8]) -> Number {
+        self.n.pow_vartime(&Number::read(signature), &Number::read(&self.e_bytes))
     }
 }
 
 impl PartialEq for PublicKey {
     fn eq(&self, other: &Self) -> bool {
-        (self.n(), self.e()) == (other.n(), other.e())
+        (self.n(), self.e(), self.usage) == (other.n(), other.e(), other.usage)
     }
 }
 

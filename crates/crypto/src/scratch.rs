@@ -4,6 +4,12 @@ use core::mem::MaybeUninit;
 
 use crate::secret::Flat;
 
+/// Keeps what `work` puts on the stack from lying under the caller's other calls, as it would if it were inlined.
+#[inline(never)]
+pub(crate) fn in_own_frame<R>(work: impl FnOnce() -> R) -> R {
+    work()
+}
+
 /// Room for `N` cells. It starts at a cache line, so that no load of a vector spans two.
 #[repr(C, align(64))]
 pub(crate) struct Room<T, const N: usize>(MaybeUninit<[T; N]>);

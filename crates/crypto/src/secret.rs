@@ -114,7 +114,7 @@ pub(crate) fn reveal(bit: subtle::Choice) -> bool {
     declassify(bit.unwrap_u8()).is_ok()
 }
 
-/// Branches on a verdict that is public from here on. The test under Valgrind excuses only this function, by its
+/// Branches on a verdict that is public from here on. The test under Valgrind excuses this function, by its
 /// name. `black_box` keeps it a branch, so that callers get a constant.
 #[inline(never)]
 fn declassify(equal: u8) -> Result<(), Error> {

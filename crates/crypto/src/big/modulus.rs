@@ -6,6 +6,7 @@ use super::programs::{self, MAX_WORDS, Montgomery, Timing, padded};
 use super::{Number, inverse};
 use crate::Error;
 use crate::error::require;
+use crate::scratch::in_own_frame;
 use crate::secret::{Secret, opaque_debug, reveal};
 
 type Words = Secret<[u64; MAX_WORDS]>;
@@ -196,7 +197,7 @@ impl Modulus {
     }
 
     fn power(&self, base: &Number, exponent: &Number, timing: Timing) -> Number {
-        let mut power = self.shortened(base);
+        let mut power = in_own_frame(|| self.shortened(base));
         self.montgomery().pow(&mut power.words[..self.width()], exponent, timing);
         power
     }
@@ -207,15 +208,17 @@ impl Modulus {
 ///
 /// Label: tested, on the proved kernels of big numbers and their proved exponentiation.
 pub fn pow_pair(jobs: [(&Modulus, &Number, &Number); 2]) -> [Number; 2] {
-    let mut powers = jobs.map(|(modulus, base, _)| modulus.shortened(base));
-    let (moduli, exponents) = (jobs.map(|job| job.0.montgomery()), jobs.map(|job| job.2));
-    fn whole(power: &mut Number) -> &mut [u64] {
-        &mut power.words[..padded(power.len)]
-    }
-    if !programs::pow_pair(powers.each_mut().map(whole), moduli, exponents) {
-        for ((power, modulus), exponent) in powers.iter_mut().zip(moduli).zip(exponents) {
-            modulus.pow(whole(power), exponent, Timing::Constant);
-        }
-    }
+    let mut powers = in_own_frame(|| jobs.map(|(modulus, base, _)| modulus.shortened(base)));
+    raise_pair(powers.each_mut(), jobs.map(|job| job.0), jobs.map(|job| job.2));
     powers
+}
+
+/// The same in place, for bases that have the lengths of their moduli.
+pub(crate) fn raise_pair(bases: [&mut Number; 2], moduli: [&Modulus; 2], exponents: [&Number; 2]) {
+    let [first, second] = bases.map(|base| &mut base.words[..padded(base.len)]);
+    let moduli = moduli.map(Modulus::montgomery);
+    if !in_own_frame(|| programs::pow_pair([first, second], moduli, exponents)) {
+        moduli[0].pow(first, exponents[0], Timing::Constant);
+        moduli[1].pow(second, exponents[1], Timing::Constant);
+    }
 }

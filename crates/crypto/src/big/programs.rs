@@ -7,6 +7,7 @@ use super::Number;
 use crate::cpu;
 use crate::generated::big::portable;
 use crate::provider::{Choice, Path, choice};
+use crate::scratch::in_own_frame;
 use crate::secret::Secret;
 
 /// The words in a block.
@@ -48,12 +49,6 @@ macro_rules! path {
 }
 
 pub(crate) static BIG: Choice<Code> = choice!(path!(big), x86_64: [ifma, adx], neon: [], otherwise: portable);
-
-/// Programs keep their tables on the stack. Inlined, those of one path would lie under the calls of every other.
-#[inline(never)]
-fn in_own_frame<R>(work: impl FnOnce() -> R) -> R {
-    work()
-}
 
 // `run!` calls a program on words. Its arguments are evaluated once.
 cpu::x86_64! {
@@ -183,7 +178,7 @@ impl Montgomery<'_> {
     pub(super) fn pow(self, a: &mut [u64], exponent: &Number, timing: Timing) {
         let blocks = self.blocks(a);
         let bits = if timing == Timing::Constant { 64 * exponent.len } else { exponent.bits_vartime() };
-        let exponents = Exponents::new([exponent], bits);
+        let exponents = in_own_frame(|| Exponents::new([exponent], bits));
         if in_own_frame(|| vectors(blocks, a, self, &exponents, timing)) {
             return;
         }

@@ -2,10 +2,13 @@
 
 use core::fmt;
 
+use subtle::ConstantTimeEq;
+
 use super::group::with_group;
 use super::{Curve, Encoding, Hex, MAX_SCALAR_LEN, schemes};
 use crate::Error;
 use crate::error::require;
+use crate::secret::reveal;
 
 /// That of P-521, whose numbers never need a leading zero when they fill their bytes.
 pub(super) const MAX_DER_LEN: usize = 3 + 2 * (2 + MAX_SCALAR_LEN);
@@ -81,8 +84,10 @@ impl Signature {
     pub fn to_der(&self) -> Encoding {
         let mut numbers = Encoding::EMPTY;
         for half in self.as_bytes().chunks(self.curve.scalar_len()) {
-            let digits = &half[half.iter().take_while(|&&byte| byte == 0).count()..];
-            let sign: &[u8] = if let [0..0x80, ..] = digits { &[] } else { &[0] };
+            // A signature is public. Saying so lets Valgrind follow a key all the way to one in DER.
+            let digits = &half[half.iter().take_while(|byte| reveal(byte.ct_eq(&0))).count()..];
+            let is_high = digits.first().is_some_and(|first| reveal((first >> 7).into()));
+            let sign: &[u8] = if is_high { &[0] } else { &[] };
             numbers.push(&[INTEGER, (sign.len() + digits.len()) as u8]);
             numbers.push(sign);
             numbers.push(digits);

@@ -147,13 +147,16 @@ enum Point {
 impl PublicKey {
     /// Takes exactly [`Kem::public_key_len`] bytes, so a point is not compressed.
     ///
-    /// Fails with [`Error::InvalidLength`], or with [`Error::InvalidKey`] if a point is not on its curve.
+    /// Fails with [`Error::InvalidLength`], or with [`Error::InvalidKey`] if a point has another form or is
+    /// not on its curve.
     ///
     /// Label: tested, on the proved kernels of its curve.
     pub fn new(kem: Kem, bytes: &[u8]) -> Result<Self, Error> {
         require(bytes.len() == kem.public_key_len(), Error::InvalidLength)?;
         let point = match kem.key_algorithm() {
-            Algorithm::Ec(curve) => Point::Ec(ec::PublicKey::new(curve, bytes)?),
+            Algorithm::Ec(curve) => {
+                Point::Ec(ec::PublicKey::new(curve, bytes).map_err(|_| Error::InvalidKey)?)
+            }
             Algorithm::X448 => Point::X448(x448::PublicKey::new(bytes)?),
             _ => Point::X25519(x25519::PublicKey::new(bytes)?),
         };

@@ -1,6 +1,6 @@
-//! Key files. `der`, `pkcs8`, `spki`, `sec1`, `pkcs1`, `pem-rfc7468` and `base64ct` read and write their syntax.
+//! Key files. `der`, `pkcs8`, `spki`, `sec1`, `pkcs1` and `base64ct` read and write their syntax.
 //!
-//! The layout of a file is public: its tags and lengths, its line ends, and whether it is valid. The first byte of an
+//! The layout of a file is public: its tags and lengths, which of its characters are base64, and whether it is valid. The first byte of an
 //! INTEGER is compared with 0 and 128, which its length all but tells.
 
 mod identifiers;
@@ -12,6 +12,7 @@ use der::Encode;
 
 use super::{PrivateKey, PublicKey};
 use crate::Error;
+use crate::scratch::in_own_frame;
 use crate::secret::{self, Secret};
 
 /// The structure of a key file.
@@ -24,7 +25,7 @@ pub enum Format {
     Spki,
     /// SEC 1, for private keys on the curves of [`ec`](crate::ec): `EC PRIVATE KEY`.
     Sec1,
-    /// PKCS #1, for keys of RSA: `RSA PRIVATE KEY` or `RSA PUBLIC KEY`.
+    /// PKCS #1, for keys of RSA: `RSA PRIVATE KEY` or `RSA PUBLIC KEY`. It cannot hold one that is only for PSS.
     Pkcs1,
 }
 
@@ -53,14 +54,14 @@ impl PrivateKey {
     ///
     /// Label: tested, on the proved kernels of its algorithm, assuming the group laws on a Weierstrass curve.
     pub fn to_der(&self, format: Format) -> Result<Document, Error> {
-        write::private(self, format)
+        Document::written_by(|der| write::private(self, format, der))
     }
 
     /// Writes PEM, with line feeds. Fails as [`PrivateKey::to_der`] does.
     ///
     /// Label: tested, on the proved kernels of its algorithm, assuming the group laws on a Weierstrass curve.
     pub fn to_pem(&self, format: Format) -> Result<Document, Error> {
-        pem::encode(label(PRIVATE_LABELS, format)?, self.to_der(format)?.as_ref())
+        as_pem(label(PRIVATE_LABELS, format)?, |der| write::private(self, format, der))
     }
 }
 
@@ -77,14 +78,14 @@ impl PublicKey {
     ///
     /// Label: tested.
     pub fn to_der(&self, format: Format) -> Result<Document, Error> {
-        write::public(self, format)
+        Document::written_by(|der| write::public(self, format, der))
     }
 
     /// Writes PEM, with line feeds. Fails as [`PublicKey::to_der`] does.
     ///
     /// Label: tested.
     pub fn to_pem(&self, format: Format) -> Result<Document, Error> {
-        pem::encode(label(PUBLIC_LABELS, format)?, self.to_der(format)?.as_ref())
+        as_pem(label(PUBLIC_LABELS, format)?, |der| write::public(self, format, der))
     }
 }
 
@@ -97,10 +98,17 @@ fn der_of<'a>(
     labels: &[(Format, &str)],
     buffer: &'a mut Document,
 ) -> Result<&'a [u8], Error> {
-    match read::as_der(file) {
-        Some(der) => Ok(der),
-        None => pem::decode(file, labels, &mut *buffer.bytes),
+    if let Some(der) = read::as_der(file) {
+        return Ok(der);
     }
+    pem::decode(file, labels, buffer)?;
+    Ok(Document::as_ref(buffer))
+}
+
+fn as_pem(label: &str, write: impl FnOnce(&mut Document) -> Result<(), Error>) -> Result<Document, Error> {
+    let mut der = Document::new();
+    write(&mut der)?;
+    in_own_frame(|| Document::written_by(|out| pem::encode(label, der.as_ref(), out)))
 }
 
 /// The contents of a key file. `as_ref` gives its bytes, which are wiped when it is dropped.
@@ -119,14 +127,19 @@ impl Document {
     }
 
     fn push(&mut self, bytes: &[u8]) -> Result<(), Error> {
-        self.bytes[self.len..].get_mut(..bytes.len()).ok_or(Error::TooLong)?.copy_from_slice(bytes);
+        self.bytes[self.len..].get_mut(..bytes.len()).ok_or(Error::InvalidLength)?.copy_from_slice(bytes);
         self.len += bytes.len();
         Ok(())
     }
 
-    fn of(value: &impl Encode) -> Result<Self, Error> {
+    fn set(&mut self, value: &impl Encode) -> Result<(), Error> {
+        self.len = value.encode_to_slice(&mut *self.bytes).map_err(damaged)?.len();
+        Ok(())
+    }
+
+    fn written_by(write: impl FnOnce(&mut Self) -> Result<(), Error>) -> Result<Self, Error> {
         let mut document = Self::new();
-        document.len = value.encode_to_slice(&mut *document.bytes).map_err(damaged)?.len();
+        write(&mut document)?;
         Ok(document)
     }
 }

@@ -3,10 +3,13 @@
 use core::fmt;
 
 use crate::error::require;
-use crate::rsa::{Pss, Salt};
+use crate::rsa::{Pss, Salt, Usage};
 use crate::{Error, ec, ed25519, hash, rsa};
 
-const PSS: Pss = Pss::new(hash::Algorithm::Sha256).with_salt(Salt::Any);
+fn usual_pss(key: &rsa::PublicKey) -> Pss {
+    let hash = if let Usage::Bound { hash, .. } = key.usage { hash } else { hash::Algorithm::Sha256 };
+    Pss::new(hash).with_salt(Salt::Any)
+}
 
 /// A signature as the `openssl` command reads it. `as_ref` gives its bytes, and `try_from` takes them.
 ///
@@ -15,6 +18,7 @@ const PSS: Pss = Pss::new(hash::Algorithm::Sha256).with_salt(Salt::Any);
 /// | Ed25519 | RFC 8032, with no context |
 /// | A curve | Hedged ECDSA with [`Curve::hash`](ec::Curve::hash), in DER |
 /// | RSA | PSS with SHA-256. Signing uses 32 bytes of salt, and verification takes any length. |
+/// | RSA, bound by its file to parameters of PSS | Its hash. Signing uses its length of salt, and verification takes that or more. |
 #[derive(Clone, PartialEq, Eq)]
 #[must_use]
 pub struct Signature {
@@ -81,13 +85,13 @@ impl Verifies for ec::PublicKey {
 impl Signs for rsa::PrivateKey {
     fn sign_usual(&self, message: &[u8]) -> Result<Signature, Error> {
         let mut signature = Signature { bytes: [0; rsa::MAX_LEN], len: self.public_key().signature_len() };
-        self.sign(PSS, message, &mut signature.bytes[..signature.len])?;
+        self.sign(usual_pss(self.public_key()), message, &mut signature.bytes[..signature.len])?;
         Ok(signature)
     }
 }
 
 impl Verifies for rsa::PublicKey {
     fn verify_usual(&self, message: &[u8], signature: &[u8]) -> Result<(), Error> {
-        self.verify(PSS, message, signature)
+        self.verify(usual_pss(self), message, signature)
     }
 }

@@ -1,12 +1,16 @@
 //! Private keys, and signing by the Chinese remainder theorem.
 //!
 //! The primes' lengths in bits are public. So are two verdicts: that a key is valid, and that a signature is right.
+//!
+//! An exponentiation takes over 100 KB of stack and every number 2 KB more. So steps run in frames of their own, and
+//! few numbers are alive around one.
 
 use subtle::{Choice, ConstantTimeEq};
 
-use super::{MAX_LEN, Pss, PublicKey};
+use super::{MAX_LEN, Pss, PublicKey, Usage};
 use crate::big::{self, Modulus, Number, Residue};
 use crate::error::require;
+use crate::scratch::in_own_frame;
 use crate::secret::{self, Secret, reveal};
 use crate::{Error, hash, random};
 
@@ -58,13 +62,27 @@ impl PrivateKey {
     ///
     /// Label: tested, on the proved kernels of big numbers.
     pub fn new(components: &Components<'_>) -> Result<Self, Error> {
-        let public = PublicKey::new(components.n, components.e)?;
+        Self::check(components)?;
+        Self::assemble(components, Usage::Any)
+    }
+
+    /// Checks only the lengths. Nothing may sign with the result unless [`PrivateKey::check`] has passed.
+    #[inline(never)]
+    pub(crate) fn assemble(components: &Components<'_>, usage: Usage) -> Result<Self, Error> {
+        let public = PublicKey { usage, ..PublicKey::new(components.n, components.e)? };
         let (p, q) = (Prime::new(components.p, components.dp)?, Prime::new(components.q, components.dq)?);
         let q_inverse = Padded::new(components.q_inverse, p.value.len)?;
         let d = Padded::new(components.d, public.signature_len())?;
-        let key = Self { public, p, q, q_inverse, d };
-        require(reveal(key.is_consistent()?), Error::InvalidKey)?;
-        Ok(key)
+        Ok(Self { public, p, q, q_inverse, d })
+    }
+
+    #[inline(never)]
+    pub(crate) fn check(components: &Components<'_>) -> Result<(), Error> {
+        let fit = in_own_frame(|| {
+            Self::assemble(components, Usage::Any).as_ref().map_err(|&error| error)?.numbers_fit()
+        })?;
+        let &Components { e, d, p, q, dp, dq, .. } = components;
+        require(reveal(fit & undoes(p, dp, d, e) & undoes(q, dq, d, e)), Error::InvalidKey)
     }
 
     /// The secret numbers. `d` is as long as `n`, and the others as their primes.
@@ -105,54 +123,64 @@ impl PrivateKey {
     ///
     /// Label: tested, on the proved kernels of big numbers and its hash.
     pub fn sign_digest(&self, pss: Pss, digest: &[u8], out: &mut [u8]) -> Result<(), Error> {
-        let padding = pss.padding(self.public.bits(), digest)?;
+        let padding = pss.padding(&self.public, digest)?;
         require(out.len() == self.public.signature_len(), Error::InvalidLength)?;
-        let mut buffer = Secret::<[u8; MAX_LEN]>::zero();
-        let bytes = &mut buffer[..out.len()];
-        padding.encode(bytes)?;
-        let encoded = Number::from_be_bytes(bytes)?;
-
-        let blind = &mut bytes[..self.p.value.len.max(self.q.value.len)];
-        random::fill(blind)?;
-        let _fits = self.root(&encoded, &Number::from_be_bytes(blind)?)?.to_be_bytes(bytes);
+        let mut buffers = Secret::<[[u8; MAX_LEN]; 2]>::zero();
+        let [encoded, bytes] = buffers.each_mut().map(|buffer| &mut buffer[..out.len()]);
+        in_own_frame(|| padding.encode(encoded))?;
+        self.root(encoded, bytes)?;
 
         // A signature that is wrong modulo one prime would give away the other.
-        require(reveal(self.public.raise(bytes)?.equals(&encoded)), Error::Fault)?;
+        require(
+            reveal(in_own_frame(|| self.public.raise(bytes).equals(&Number::read(encoded)))),
+            Error::Fault,
+        )?;
         out.copy_from_slice(bytes);
         Ok(())
     }
 
-    /// m^d mod n. Modulo each prime, with v = m r^(e-1), that is (v r)^(d-1) v. So the secret exponent meets only
-    /// m r^e, which is random, and r needs no inverse.
-    fn root(&self, m: &Number, r: &Number) -> Result<Number, Error> {
-        let (p, q) = (&self.p.modulus, &self.q.modulus);
-        let e_less_one = Number::from(self.public.exponent() - 1);
-        let (v_p, v_q) = (blinded(p, m, r, &e_less_one), blinded(q, m, r, &e_less_one));
-        let powers = big::pow_pair([
-            (p, &p.leave(&p.mul(&v_p, &p.enter(r))), &self.p.exponent_less_one()?),
-            (q, &q.leave(&q.mul(&v_q, &q.enter(r))), &self.q.exponent_less_one()?),
-        ]);
-        let root_p = p.mul(&p.enter(&powers[0]), &v_p);
-        let root_q = q.leave(&q.mul(&q.enter(&powers[1]), &v_q));
-
-        // Garner's formula.
-        let h = p.mul(&p.sub(&root_p, &p.enter(&root_q)), &p.enter(&self.q_inverse.number()?));
-        Ok(p.leave(&h).mul(&q.number())?.add(&root_q).0)
+    /// Writes m^d mod n. Modulo each prime, with v = m r^(e-1), that is (v r)^(d-1) v. So the secret exponent meets only
+    /// m r^e, which is random, and r needs no inverse. `out` holds r meanwhile.
+    #[inline(never)]
+    fn root(&self, m: &[u8], out: &mut [u8]) -> Result<(), Error> {
+        let r_len = self.p.value.len.max(self.q.value.len);
+        random::fill(&mut out[..r_len])?;
+        let (p, q, r, e) = (&self.p.modulus, &self.q.modulus, &out[..r_len], self.public.exponent());
+        let v_p = blinded(p, m, r, e);
+        let v_q = blinded(q, m, r, e);
+        in_own_frame(|| {
+            let times_r = |prime: &Modulus, v| {
+                in_own_frame(|| prime.leave(&prime.mul(v, &prime.enter(&Number::read(&out[..r_len])))))
+            };
+            let mut x_p = times_r(p, &v_p);
+            let mut x_q = times_r(q, &v_q);
+            big::raise_pair(
+                [&mut x_p, &mut x_q],
+                [p, q],
+                [&self.p.exponent_less_one(), &self.q.exponent_less_one()],
+            );
+            in_own_frame(|| {
+                self.join(&p.mul(&p.enter(&x_p), &v_p), &q.leave(&q.mul(&q.enter(&x_q), &v_q)), out)
+            })
+        })
     }
 
-    fn is_consistent(&self) -> Result<Choice, Error> {
+    /// Garner's formula.
+    fn join(&self, root_p: &Residue, root_q: &Number, out: &mut [u8]) -> Result<(), Error> {
+        let p = &self.p.modulus;
+        let h = p.mul(&p.sub(root_p, &p.enter(root_q)), &p.enter(&self.q_inverse.number()));
+        let _fits = p.leave(&h).mul(&self.q.modulus.number())?.add(root_q).0.to_be_bytes(out);
+        Ok(())
+    }
+
+    /// The checks that take no exponentiation.
+    fn numbers_fit(&self) -> Result<Choice, Error> {
         let (p, q, n) = (&self.p.modulus, self.q.modulus.number(), self.public.n.number());
-        let (d, e, q_inverse) = (self.d.number()?, self.public.exponent().into(), self.q_inverse.number()?);
+        let (d, q_inverse) = (self.d.number(), self.q_inverse.number());
         let mut valid = p.number().mul(&q)?.equals(&n) & d.is_below(&n) & q_inverse.is_below(&p.number());
         valid &= p.leave(&p.mul(&p.enter(&q), &p.enter(&q_inverse))).equals(&1.into());
-
-        // A composite factor, or an exponent that is wrong modulo p - 1, all but surely fails on one number.
-        let trial = Number::from(3);
         for Prime { modulus, exponent, .. } in [&self.p, &self.q] {
-            let (is_odd, exponent) = (exponent.is_odd(), exponent.number()?);
-            let root = modulus.pow(&trial, &exponent);
-            valid &= is_odd & exponent.is_below(&modulus.number());
-            valid &= modulus.pow_vartime(&root, &e).equals(&trial) & modulus.pow(&trial, &d).equals(&root);
+            valid &= exponent.is_odd() & exponent.number().is_below(&modulus.number());
         }
         Ok(valid)
     }
@@ -164,9 +192,24 @@ impl PrivateKey {
 
 secret::opaque_debug!(PrivateKey, bits);
 
+/// Whether `exponent` and `d` each undo `e` on a trial number, for the parts of a key that could be assembled. A
+/// composite factor, or an exponent that is wrong modulo p - 1, all but surely fails on one number.
+#[inline(never)]
+fn undoes(prime: &[u8], exponent: &[u8], d: &[u8], e: &[u8]) -> Choice {
+    // Any bytes before these are zeros.
+    let number = |bytes: &[u8]| Number::read(&bytes[bytes.len().saturating_sub(MAX_LEN)..]);
+    let prime = in_own_frame(|| Modulus::new(&number(prime)).expect("it is odd"));
+    let trial = Number::read(&[3]);
+    let root = in_own_frame(|| prime.pow(&trial, &number(exponent)));
+    in_own_frame(|| prime.pow_vartime(&root, &number(e)).equals(&trial))
+        & in_own_frame(|| prime.pow(&trial, &number(d)).equals(&root))
+}
+
 /// m r^(e-1).
-fn blinded(prime: &Modulus, m: &Number, r: &Number, e_less_one: &Number) -> Residue {
-    prime.mul(&prime.enter(m), &prime.enter(&prime.pow_vartime(r, e_less_one)))
+#[inline(never)]
+fn blinded(prime: &Modulus, m: &[u8], r: &[u8], e: u64) -> Residue {
+    let power = prime.pow_vartime(&Number::read(r), &Number::read(&(e - 1).to_be_bytes()));
+    in_own_frame(|| prime.mul(&prime.enter(&Number::read(m)), &prime.enter(&power)))
 }
 
 /// A factor of the modulus, and its private exponent.
@@ -187,8 +230,9 @@ impl Prime {
     }
 
     /// The exponent is odd, so nothing is borrowed.
-    fn exponent_less_one(&self) -> Result<Number, Error> {
-        Ok(self.exponent.number()?.sub(&1.into()).0)
+    #[inline(never)]
+    fn exponent_less_one(&self) -> Number {
+        self.exponent.number().sub(&1.into()).0
     }
 }
 
@@ -216,8 +260,8 @@ impl Padded {
         (self.bytes[self.len - 1] & 1).ct_eq(&1)
     }
 
-    fn number(&self) -> Result<Number, Error> {
-        Number::from_be_bytes(self.as_bytes())
+    fn number(&self) -> Number {
+        Number::read(self.as_bytes())
     }
 }
 

@@ -2,6 +2,7 @@
 //!
 //! An encoded message is a masked block, a hash, and the byte 0xbc. The block is zeros, a 1, and the salt.
 
+use super::PublicKey;
 use crate::error::require;
 use crate::hash::{Algorithm, Digest, Hasher};
 use crate::{Error, random};
@@ -18,8 +19,21 @@ pub enum Salt {
     Longest,
     /// This many bytes. With 0, a message has one signature.
     Len(usize),
-    /// Verification takes every length. Signing uses that of a digest.
+    /// Verification takes every length that the key allows. Signing uses that of a digest, or the least that a key is bound to.
     Any,
+}
+
+/// What a key's file allows it to do (RFC 4055).
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[cfg_attr(not(feature = "key-files"), allow(dead_code, reason = "only a file restricts a key"))]
+pub(crate) enum Usage {
+    Any,
+    Pss,
+    /// PSS with one hash, for the message and MGF1 alike.
+    Bound {
+        hash: Algorithm,
+        least_salt: u8,
+    },
 }
 
 /// The choices that a signer and a verifier share. The hash serves the message and MGF1 alike.
@@ -46,19 +60,26 @@ impl Pss {
     }
 
     /// The modulus has at least 2,048 bits, which leaves room for two of the longest digests.
-    pub(super) fn padding(self, modulus_bits: usize, digest: &[u8]) -> Result<Padding<'_>, Error> {
+    pub(super) fn padding<'a>(self, key: &PublicKey, digest: &'a [u8]) -> Result<Padding<'a>, Error> {
         use Algorithm::{Sha224, Sha256, Sha384, Sha512};
         require(matches!(self.hash, Sha224 | Sha256 | Sha384 | Sha512), Error::Unsupported)?;
         require(digest.len() == self.hash.output_len(), Error::InvalidLength)?;
-        let bits = modulus_bits - 1;
+        let (least_salt, usual_salt) = match key.usage {
+            Usage::Any | Usage::Pss => (0, digest.len()),
+            Usage::Bound { hash, least_salt } if hash == self.hash => (least_salt.into(), least_salt.into()),
+            Usage::Bound { .. } => return Err(Error::InvalidKey),
+        };
+        let bits = key.bits() - 1;
         let longest = bits.div_ceil(8) - digest.len() - 2;
         let salt_len = match self.salt {
-            Salt::Digest | Salt::Any => digest.len(),
+            Salt::Digest => digest.len(),
+            Salt::Any => usual_salt,
             Salt::Longest => longest,
             Salt::Len(len) => len,
         };
         require(salt_len <= longest, Error::InvalidLength)?;
-        Ok(Padding { pss: self, digest, bits, salt_len })
+        require(salt_len >= least_salt, Error::InvalidKey)?;
+        Ok(Padding { pss: self, digest, bits, salt_len, least_salt })
     }
 }
 
@@ -68,6 +89,7 @@ pub(super) struct Padding<'a> {
     digest: &'a [u8],
     bits: usize,
     salt_len: usize,
+    least_salt: usize,
 }
 
 impl Padding<'_> {
@@ -93,7 +115,12 @@ impl Padding<'_> {
         }
         self.mask(block, hash);
         let [1, salt @ ..] = super::without_zeros(block) else { return false };
-        (self.pss.salt == Salt::Any || salt.len() == self.salt_len) && self.hash_with(salt).as_ref() == hash
+        let fits = if self.pss.salt == Salt::Any {
+            salt.len() >= self.least_salt
+        } else {
+            salt.len() == self.salt_len
+        };
+        fits && self.hash_with(salt).as_ref() == hash
     }
 
     /// The byte that the modulus may have to spare, the block, and the hash with the trailer.

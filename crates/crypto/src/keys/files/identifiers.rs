@@ -1,15 +1,18 @@
-//! How key files name algorithms: RFC 8410, RFC 5480, RFC 8017 and PKCS #3.
+//! How key files name algorithms: RFC 8410, RFC 5480, RFC 4055 and PKCS #3.
 
+use der::TagMode::Explicit;
 use der::asn1::{AnyRef, ObjectIdentifier, UintRef};
-use der::{Encode, Reader, Tag, Tagged};
-use spki::AlgorithmIdentifierRef;
+use der::{Decode, Encode, Reader, Tag, TagNumber, Tagged};
+use pkcs1::{RsaPssParamsRef, TrailerField};
+use spki::{AlgorithmIdentifier, AlgorithmIdentifierRef};
 
 use super::damaged;
-use crate::Error;
 use crate::ec::Curve;
 use crate::error::require;
 use crate::ffdhe::{self, Group};
 use crate::keys::Algorithm;
+use crate::rsa::Usage;
+use crate::{Error, hash};
 
 const X25519: ObjectIdentifier = ObjectIdentifier::new_unwrap("1.3.101.110");
 const X448: ObjectIdentifier = ObjectIdentifier::new_unwrap("1.3.101.111");
@@ -18,6 +21,13 @@ const EC: ObjectIdentifier = ObjectIdentifier::new_unwrap("1.2.840.10045.2.1");
 const RSA: ObjectIdentifier = pkcs1::ALGORITHM_OID;
 const RSA_PSS: ObjectIdentifier = ObjectIdentifier::new_unwrap("1.2.840.113549.1.1.10");
 const DH: ObjectIdentifier = ObjectIdentifier::new_unwrap("1.2.840.113549.1.3.1");
+const MGF1: ObjectIdentifier = ObjectIdentifier::new_unwrap("1.2.840.113549.1.1.8");
+const HASHES: [(hash::Algorithm, ObjectIdentifier); 4] = [
+    (hash::Algorithm::Sha256, ObjectIdentifier::new_unwrap("2.16.840.1.101.3.4.2.1")),
+    (hash::Algorithm::Sha384, ObjectIdentifier::new_unwrap("2.16.840.1.101.3.4.2.2")),
+    (hash::Algorithm::Sha512, ObjectIdentifier::new_unwrap("2.16.840.1.101.3.4.2.3")),
+    (hash::Algorithm::Sha224, ObjectIdentifier::new_unwrap("2.16.840.1.101.3.4.2.4")),
+];
 
 /// Room for the parameters of the largest group.
 pub(super) const PARAMETERS_LEN: usize = ffdhe::MAX_LEN + 16;
@@ -37,6 +47,7 @@ pub(super) fn curve(name: ObjectIdentifier) -> Result<Curve, Error> {
 
 pub(super) fn of_algorithm(
     algorithm: Algorithm,
+    usage: Usage,
     buffer: &mut [u8; PARAMETERS_LEN],
 ) -> Result<AlgorithmIdentifierRef<'_>, Error> {
     let (oid, parameters) = match algorithm {
@@ -44,7 +55,11 @@ pub(super) fn of_algorithm(
         Algorithm::X448 => (X448, None),
         Algorithm::Ed25519 => (ED25519, None),
         Algorithm::Ec(curve) => (EC, Some(of_curve(curve).into())),
-        Algorithm::Rsa => (RSA, Some(AnyRef::NULL)),
+        Algorithm::Rsa => match usage {
+            Usage::Any => (RSA, Some(AnyRef::NULL)),
+            Usage::Pss => (RSA_PSS, None),
+            Usage::Bound { hash, least_salt } => (RSA_PSS, Some(of_pss(hash, least_salt, buffer)?)),
+        },
         Algorithm::Ffdhe(group) => (DH, Some(of_group(group, buffer).map_err(damaged)?)),
     };
     Ok(AlgorithmIdentifierRef { oid, parameters })
@@ -59,12 +74,54 @@ pub(super) fn algorithm(identifier: AlgorithmIdentifierRef<'_>) -> Result<Algori
             curve(name.decode_as().map_err(damaged)?).map(Algorithm::Ec)
         }
         (RSA, Some(parameters)) if parameters.is_null() => Ok(Algorithm::Rsa),
-        (RSA | RSA_PSS, None) => Ok(Algorithm::Rsa),
+        (RSA, None) | (RSA_PSS, _) => Ok(Algorithm::Rsa),
         (DH, Some(parameters)) => group(parameters).map(Algorithm::Ffdhe),
         (X25519 | X448 | ED25519 | RSA, Some(_)) | (EC | DH, None) => Err(Error::InvalidEncoding),
-        // Among these are a curve that is spelled out, and a key of PSS that is bound to one hash.
+        // Among these is a curve that is spelled out.
         _ => Err(Error::Unsupported),
     }
+}
+
+fn of_pss(hash: hash::Algorithm, salt_len: u8, buffer: &mut [u8]) -> Result<AnyRef<'_>, Error> {
+    let oid = HASHES.iter().find(|entry| entry.0 == hash).ok_or(Error::Unsupported)?.1;
+    let hash = AlgorithmIdentifierRef { oid, parameters: Some(AnyRef::NULL) };
+    let mask_gen = AlgorithmIdentifier { oid: MGF1, parameters: Some(hash) };
+    let parameters = RsaPssParamsRef { hash, mask_gen, salt_len, trailer_field: TrailerField::BC };
+    parameters.encode_to_slice(buffer).and_then(AnyRef::from_der).map_err(damaged)
+}
+
+/// What the identifier allows a key of RSA to do.
+pub(super) fn usage(identifier: AlgorithmIdentifierRef<'_>) -> Result<Usage, Error> {
+    let parameters = match (identifier.oid, identifier.parameters) {
+        (RSA_PSS, Some(parameters)) => parameters,
+        (RSA_PSS, None) => return Ok(Usage::Pss),
+        _ => return Ok(Usage::Any),
+    };
+    // `pkcs1` reads these only into memory that it owns.
+    let fields = parameters.sequence(|reader| -> der::Result<_> {
+        Ok((
+            reader.context_specific::<AlgorithmIdentifierRef<'_>>(TagNumber(0), Explicit)?,
+            reader.context_specific::<AlgorithmIdentifier<AlgorithmIdentifierRef<'_>>>(
+                TagNumber(1),
+                Explicit,
+            )?,
+            reader.context_specific::<u32>(TagNumber(2), Explicit)?,
+            reader.context_specific::<TrailerField>(TagNumber(3), Explicit)?,
+        ))
+    });
+    let (hash, mask, salt_len, _) = fields.map_err(damaged)?;
+
+    // A hash that is left out is SHA-1.
+    let named = |hash: AlgorithmIdentifierRef<'_>| {
+        let entry =
+            HASHES.iter().find(|entry| entry.1 == hash.oid && hash.parameters.is_none_or(AnyRef::is_null));
+        entry.map(|entry| entry.0)
+    };
+    let hash = hash.and_then(named).ok_or(Error::Unsupported)?;
+    let mask_hash = mask.filter(|mask| mask.oid == MGF1).and_then(|mask| named(mask.parameters?));
+    require(mask_hash == Some(hash), Error::Unsupported)?;
+    let least_salt = salt_len.map_or(Ok(RsaPssParamsRef::SALT_LEN_DEFAULT), u8::try_from);
+    Ok(Usage::Bound { hash, least_salt: least_salt.map_err(|_| Error::Unsupported)? })
 }
 
 fn prime(group: Group, buffer: &mut [u8; ffdhe::MAX_LEN]) -> &[u8] {

@@ -1,4 +1,6 @@
 //! Reads keys from DER. The tags of a structure's first fields tell its format.
+//!
+//! A private key takes 20 KB, so each is checked first and then made where the caller wants it.
 
 use der::asn1::{AnyRef, OctetStringRef, UintRef};
 use der::{Decode, Reader, SliceReader, Tag, Tagged};
@@ -11,8 +13,20 @@ use super::{damaged, identifiers};
 use crate::ec::Curve;
 use crate::error::require;
 use crate::keys::{Algorithm, PrivateKey, PublicKey};
+use crate::rsa::Usage;
+use crate::scratch::in_own_frame;
 use crate::secret::{self, Secret};
-use crate::{Error, ffdhe, rsa};
+use crate::{Error, ec, ed25519, ffdhe, rsa, x448, x25519};
+
+/// Wipes the stack that checking a key with big numbers has used, when it is dropped. The C interface wipes only as much
+/// as a curve takes, since it cannot tell what a refused file held.
+struct DeepWipe;
+
+impl Drop for DeepWipe {
+    fn drop(&mut self) {
+        zeroize::zeroize_stack::<{ 126 << 10 }>();
+    }
+}
 
 /// The SEQUENCE that ends a file, if the file is DER. `openssl ecparam -genkey` puts a curve's name before it.
 pub(super) fn as_der(file: &[u8]) -> Option<&[u8]> {
@@ -35,8 +49,8 @@ fn first_tags(der: &[u8]) -> Result<(Tag, Tag), Error> {
 pub(super) fn private(der: &[u8]) -> Result<PrivateKey, Error> {
     match first_tags(der)? {
         (Tag::Integer, Tag::Sequence) => pkcs8(der),
-        (Tag::Integer, Tag::OctetString) => sec1(der, None),
-        (Tag::Integer, Tag::Integer) => pkcs1(der),
+        (Tag::Integer, Tag::OctetString) => sec1(der, None, None),
+        (Tag::Integer, Tag::Integer) => pkcs1(der, Usage::Any, None),
         (Tag::Sequence, Tag::OctetString) => Err(Error::EncryptedKey),
         _ => Err(Error::InvalidEncoding),
     }
@@ -45,24 +59,21 @@ pub(super) fn private(der: &[u8]) -> Result<PrivateKey, Error> {
 fn pkcs8(der: &[u8]) -> Result<PrivateKey, Error> {
     let info = PrivateKeyInfoRef::from_der(der).map_err(damaged)?;
     let (algorithm, inner) = (identifiers::algorithm(info.algorithm)?, info.private_key.as_bytes());
-    let key = match algorithm {
-        Algorithm::Ec(curve) => sec1(inner, Some(curve)),
-        Algorithm::Rsa => pkcs1(inner),
-        Algorithm::Ffdhe(_) => {
-            PrivateKey::new(algorithm, UintRef::from_der(inner).map_err(damaged)?.as_bytes())
-        }
+    let stated = info.public_key.map(|bits| bits.as_bytes().ok_or(Error::InvalidEncoding)).transpose()?;
+    let secret = match algorithm {
+        Algorithm::Ec(curve) => return sec1(inner, Some(curve), stated),
+        Algorithm::Rsa => return pkcs1(inner, identifiers::usage(info.algorithm)?, stated),
+        Algorithm::Ffdhe(_) => UintRef::from_der(inner).map_err(damaged)?.as_bytes(),
         Algorithm::X25519 | Algorithm::X448 | Algorithm::Ed25519 => {
-            PrivateKey::new(algorithm, <&OctetStringRef>::from_der(inner).map_err(damaged)?.as_bytes())
+            <&OctetStringRef>::from_der(inner).map_err(damaged)?.as_bytes()
         }
     };
-    if let (Ok(key), Some(bits)) = (&key, info.public_key) {
-        check_pair(key, bits.as_bytes().ok_or(Error::InvalidEncoding)?)?;
-    }
-    key
+    stated.into_iter().try_for_each(|bits| check_pair(algorithm, secret, bits))?;
+    PrivateKey::new(algorithm, secret)
 }
 
-/// `outer` is the curve that PKCS #8 names around it.
-fn sec1(der: &[u8], outer: Option<Curve>) -> Result<PrivateKey, Error> {
+/// `outer` and `stated` are the curve and the public key that PKCS #8 has around it.
+fn sec1(der: &[u8], outer: Option<Curve>, stated: Option<&[u8]>) -> Result<PrivateKey, Error> {
     let spells_out_curve =
         |field: AnyRef<'_>| field.tag().is_context_specific() && field.value().starts_with(&[0x30]);
     require(!fields(der)?.any(spells_out_curve), Error::Unsupported)?;
@@ -73,15 +84,14 @@ fn sec1(der: &[u8], outer: Option<Curve>) -> Result<PrivateKey, Error> {
 
     // Some writers drop a scalar's first zeros.
     let mut buffer = Secret::<[u8; 66]>::zero();
-    let key =
-        PrivateKey::new(Algorithm::Ec(curve), padded(file.private_key, &mut buffer[..curve.scalar_len()])?);
-    if let (Ok(key), Some(point)) = (&key, file.public_key) {
-        check_pair(key, point)?;
-    }
-    key
+    let (algorithm, secret) =
+        (Algorithm::Ec(curve), padded(file.private_key, &mut buffer[..curve.scalar_len()])?);
+    file.public_key.into_iter().chain(stated).try_for_each(|point| check_pair(algorithm, secret, point))?;
+    PrivateKey::new(algorithm, secret)
 }
 
-fn pkcs1(der: &[u8]) -> Result<PrivateKey, Error> {
+#[inline(never)]
+fn pkcs1(der: &[u8], usage: Usage, stated: Option<&[u8]>) -> Result<PrivateKey, Error> {
     let has_more_primes = fields(der)?.nth(9).is_some_and(|field| field.tag() == Tag::Sequence);
     require(!has_more_primes, Error::Unsupported)?;
     let file = RsaPrivateKeyRef::from_der(der).map_err(damaged)?;
@@ -95,41 +105,73 @@ fn pkcs1(der: &[u8]) -> Result<PrivateKey, Error> {
         dq: file.exponent2.as_bytes(),
         q_inverse: file.coefficient.as_bytes(),
     };
-    rsa::PrivateKey::new(&components).map(PrivateKey::Rsa)
+    if let Some(bits) = stated {
+        let public = RsaPublicKeyRef::from_der(bits).map_err(damaged)?;
+        require(
+            (public.modulus, public.public_exponent) == (file.modulus, file.public_exponent),
+            Error::InvalidKey,
+        )?;
+    }
+    let _wipe = DeepWipe;
+    rsa::PrivateKey::check(&components)?;
+    in_own_frame(|| rsa::PrivateKey::assemble(&components, usage).map(PrivateKey::Rsa))
 }
 
 /// A public key that a file holds beside the private one must be its own.
-fn check_pair(key: &PrivateKey, bits: &[u8]) -> Result<(), Error> {
-    let (derived, stated) = (key.public_key(), subject_key(key.algorithm(), bits)?);
-    let is_same = match (derived.as_bytes(), stated.as_bytes()) {
-        (Ok(derived), Ok(stated)) => secret::verify(derived, stated).is_ok(),
-        _ => derived == stated,
-    };
-    require(is_same, Error::InvalidKey)
+#[inline(never)]
+fn check_pair(algorithm: Algorithm, secret: &[u8], bits: &[u8]) -> Result<(), Error> {
+    let same = |derived: &[u8], stated: &[u8]| secret::verify(derived, stated).map_err(|_| Error::InvalidKey);
+    macro_rules! check {
+        ($module:ident $(, $parameter:ident)?) => {
+            same(
+                $module::PrivateKey::new($($parameter,)? secret)?.public_key().as_bytes(),
+                $module::PublicKey::new($($parameter,)? bits)?.as_bytes(),
+            )
+        };
+    }
+    match algorithm {
+        Algorithm::X25519 => check!(x25519),
+        Algorithm::X448 => check!(x448),
+        Algorithm::Ed25519 => check!(ed25519),
+        Algorithm::Ec(curve) => check!(ec, curve),
+        Algorithm::Ffdhe(group) => {
+            let _wipe = DeepWipe;
+            in_own_frame(|| {
+                same(
+                    ffdhe::PrivateKey::new(group, secret)?.public_key().as_bytes(),
+                    element(group, bits)?.as_bytes(),
+                )
+            })
+        }
+        Algorithm::Rsa => Err(Error::Unsupported),
+    }
 }
 
 pub(super) fn public(der: &[u8]) -> Result<PublicKey, Error> {
     if first_tags(der)? == (Tag::Integer, Tag::Integer) {
-        return subject_key(Algorithm::Rsa, der);
+        return pkcs1_public(der, Usage::Any);
     }
     let info = SubjectPublicKeyInfoRef::from_der(der).map_err(damaged)?;
     let bits = info.subject_public_key.as_bytes().ok_or(Error::InvalidEncoding)?;
-    subject_key(identifiers::algorithm(info.algorithm)?, bits)
+    match identifiers::algorithm(info.algorithm)? {
+        Algorithm::Rsa => pkcs1_public(bits, identifiers::usage(info.algorithm)?),
+        Algorithm::Ffdhe(group) => element(group, bits).map(PublicKey::Ffdhe),
+        algorithm => PublicKey::new(algorithm, bits),
+    }
 }
 
-/// From what the BIT STRING of SubjectPublicKeyInfo holds.
-fn subject_key(algorithm: Algorithm, bits: &[u8]) -> Result<PublicKey, Error> {
-    match algorithm {
-        Algorithm::Rsa => {
-            let file = RsaPublicKeyRef::from_der(bits).map_err(damaged)?;
-            rsa::PublicKey::new(file.modulus.as_bytes(), file.public_exponent.as_bytes()).map(PublicKey::Rsa)
-        }
-        Algorithm::Ffdhe(group) => {
-            let y = UintRef::from_der(bits).map_err(damaged)?;
-            PublicKey::new(algorithm, padded(y.as_bytes(), &mut [0; ffdhe::MAX_LEN][..group.element_len()])?)
-        }
-        _ => PublicKey::new(algorithm, bits),
-    }
+#[inline(never)]
+fn pkcs1_public(der: &[u8], usage: Usage) -> Result<PublicKey, Error> {
+    let file = RsaPublicKeyRef::from_der(der).map_err(damaged)?;
+    let mut key = rsa::PublicKey::new(file.modulus.as_bytes(), file.public_exponent.as_bytes())?;
+    key.usage = usage;
+    Ok(PublicKey::Rsa(key))
+}
+
+#[inline(never)]
+fn element(group: ffdhe::Group, der: &[u8]) -> Result<ffdhe::PublicKey, Error> {
+    let y = UintRef::from_der(der).map_err(damaged)?;
+    ffdhe::PublicKey::new(group, padded(y.as_bytes(), &mut [0; ffdhe::MAX_LEN][..group.element_len()])?)
 }
 
 fn padded<'a>(number: &[u8], zeros: &'a mut [u8]) -> Result<&'a [u8], Error> {

@@ -8,44 +8,48 @@ use spki::SubjectPublicKeyInfoRef;
 
 use super::identifiers::{self, PARAMETERS_LEN};
 use super::{Document, Format, damaged};
-use crate::keys::{PrivateKey, PublicKey};
+use crate::keys::{Algorithm, PrivateKey, PublicKey};
+use crate::rsa::{Components, Usage};
 use crate::{Error, ec, rsa};
 
-pub(super) fn private(key: &PrivateKey, format: Format) -> Result<Document, Error> {
+pub(super) fn private(key: &PrivateKey, format: Format, out: &mut Document) -> Result<(), Error> {
+    let usage = if let PrivateKey::Rsa(key) = key { key.public_key().usage } else { Usage::Any };
     match (format, key) {
-        (Format::Pkcs8, _) => pkcs8(key),
-        (Format::Sec1, PrivateKey::Ec(key)) => sec1(key, Some((*identifiers::of_curve(key.curve())).into())),
-        (Format::Pkcs1, PrivateKey::Rsa(key)) => pkcs1(key),
+        (Format::Pkcs8, _) => pkcs8(key.algorithm(), usage, out, |inner| match key {
+            PrivateKey::Ec(key) => sec1(key, None, inner),
+            PrivateKey::Rsa(key) => pkcs1(&key.components(), inner),
+            PrivateKey::Ffdhe(key) => inner.set(&integer(key.as_bytes())?),
+            PrivateKey::X25519(_) | PrivateKey::X448(_) | PrivateKey::Ed25519(_) => {
+                inner.set(&OctetStringRef::new(key.as_bytes()?).map_err(damaged)?)
+            }
+        }),
+        (Format::Sec1, PrivateKey::Ec(key)) => {
+            sec1(key, Some((*identifiers::of_curve(key.curve())).into()), out)
+        }
+        (Format::Pkcs1, PrivateKey::Rsa(key)) if usage == Usage::Any => pkcs1(&key.components(), out),
         _ => Err(Error::Unsupported),
     }
 }
 
-fn pkcs8(key: &PrivateKey) -> Result<Document, Error> {
-    let inner = match key {
-        PrivateKey::Ec(key) => sec1(key, None),
-        PrivateKey::Rsa(key) => pkcs1(key),
-        PrivateKey::Ffdhe(key) => Document::of(&integer(key.as_bytes())?),
-        PrivateKey::X25519(_) | PrivateKey::X448(_) | PrivateKey::Ed25519(_) => {
-            Document::of(&OctetStringRef::new(key.as_bytes()?).map_err(damaged)?)
-        }
-    }?;
-    let mut buffer = [0; PARAMETERS_LEN];
-    let algorithm = identifiers::of_algorithm(key.algorithm(), &mut buffer)?;
-    Document::of(&PrivateKeyInfoRef::new(algorithm, OctetStringRef::new(inner.as_ref()).map_err(damaged)?))
+fn pkcs8(
+    algorithm: Algorithm,
+    usage: Usage,
+    out: &mut Document,
+    write: impl FnOnce(&mut Document) -> Result<(), Error>,
+) -> Result<(), Error> {
+    let (mut inner, mut buffer) = (Document::new(), [0; PARAMETERS_LEN]);
+    write(&mut inner)?;
+    let algorithm = identifiers::of_algorithm(algorithm, usage, &mut buffer)?;
+    out.set(&PrivateKeyInfoRef::new(algorithm, OctetStringRef::new(inner.as_ref()).map_err(damaged)?))
 }
 
-fn sec1(key: &ec::PrivateKey, parameters: Option<EcParameters>) -> Result<Document, Error> {
+fn sec1(key: &ec::PrivateKey, parameters: Option<EcParameters>, out: &mut Document) -> Result<(), Error> {
     let public = key.public_key();
-    Document::of(&EcPrivateKey {
-        private_key: key.as_bytes(),
-        parameters,
-        public_key: Some(public.as_bytes()),
-    })
+    out.set(&EcPrivateKey { private_key: key.as_bytes(), parameters, public_key: Some(public.as_bytes()) })
 }
 
-fn pkcs1(key: &rsa::PrivateKey) -> Result<Document, Error> {
-    let components = key.components();
-    Document::of(&RsaPrivateKeyRef {
+fn pkcs1(components: &Components<'_>, out: &mut Document) -> Result<(), Error> {
+    out.set(&RsaPrivateKeyRef {
         modulus: integer(components.n)?,
         public_exponent: integer(components.e)?,
         private_exponent: integer(components.d)?,
@@ -58,25 +62,43 @@ fn pkcs1(key: &rsa::PrivateKey) -> Result<Document, Error> {
     })
 }
 
-pub(super) fn public(key: &PublicKey, format: Format) -> Result<Document, Error> {
+pub(super) fn public(key: &PublicKey, format: Format, out: &mut Document) -> Result<(), Error> {
+    let usage = if let PublicKey::Rsa(key) = key { key.usage } else { Usage::Any };
     match (format, key) {
-        (Format::Pkcs1, PublicKey::Rsa(key)) => {
-            Document::of(&RsaPublicKeyRef { modulus: integer(key.n())?, public_exponent: integer(key.e())? })
-        }
-        (Format::Spki, PublicKey::Rsa(_)) => spki(key, public(key, Format::Pkcs1)?.as_ref()),
-        (Format::Spki, PublicKey::Ffdhe(_)) => spki(key, Document::of(&integer(key.as_bytes()?)?)?.as_ref()),
-        (Format::Spki, _) => spki(key, key.as_bytes()?),
+        (Format::Spki, _) => spki(key, usage, out),
+        (Format::Pkcs1, PublicKey::Rsa(key)) if usage == Usage::Any => pkcs1_public(key, out),
         _ => Err(Error::Unsupported),
     }
 }
 
-fn spki(key: &PublicKey, bits: &[u8]) -> Result<Document, Error> {
-    Document::of(&SubjectPublicKeyInfoRef {
-        algorithm: identifiers::of_algorithm(key.algorithm(), &mut [0; PARAMETERS_LEN])?,
-        subject_public_key: BitStringRef::from_bytes(bits).map_err(damaged)?,
+fn spki(key: &PublicKey, usage: Usage, out: &mut Document) -> Result<(), Error> {
+    let mut bits = Document::new();
+    match key {
+        PublicKey::Rsa(key) => pkcs1_public(key, &mut bits),
+        PublicKey::Ffdhe(key) => bits.set(&integer(key.as_bytes())?),
+        _ => bits.push(key.as_bytes()?),
+    }?;
+    out.set(&SubjectPublicKeyInfoRef {
+        algorithm: identifiers::of_algorithm(key.algorithm(), usage, &mut [0; PARAMETERS_LEN])?,
+        subject_public_key: BitStringRef::from_bytes(bits.as_ref()).map_err(damaged)?,
     })
+}
+
+fn pkcs1_public(key: &rsa::PublicKey, out: &mut Document) -> Result<(), Error> {
+    out.set(&RsaPublicKeyRef { modulus: integer(key.n())?, public_exponent: integer(key.e())? })
 }
 
 fn integer(bytes: &[u8]) -> Result<UintRef<'_>, Error> {
     UintRef::new(bytes).map_err(damaged)
+}
+
+/// The longest is a key of RSA whose second prime is as short as can be, with every number at its most.
+#[test]
+fn the_longest_file_fits() {
+    let [n, e, p, q] = [1024, 8, 961, 65].map(|len| &[0xff; rsa::MAX_LEN][..len]);
+    let components = Components { n, e, d: n, p, q, dp: p, dq: q, q_inverse: p };
+    let usage = Usage::Bound { hash: crate::hash::Algorithm::Sha512, least_salt: 255 };
+    let pem =
+        super::as_pem("PRIVATE KEY", |out| pkcs8(Algorithm::Rsa, usage, out, |out| pkcs1(&components, out)));
+    assert!((7000..=Document::MAX_LEN).contains(&pem.unwrap().as_ref().len()));
 }
