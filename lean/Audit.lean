@@ -104,6 +104,9 @@ run_meta do
 /-- info: 'Limbsmith.checkProgram_sound' depends on axioms: [propext, Classical.choice, Quot.sound] -/
 #guard_msgs in #print axioms Limbsmith.checkProgram_sound
 
+/-- info: 'Limbsmith.rfc7748_multiplies' depends on axioms: [propext, Classical.choice, Quot.sound] -/
+#guard_msgs in #print axioms Limbsmith.rfc7748_multiplies
+
 /-- info: 'Limbsmith.Security.oneTimePad_secret' depends on axioms: [propext, Classical.choice, Quot.sound] -/
 #guard_msgs in #print axioms Limbsmith.Security.oneTimePad_secret
 

@@ -1,5 +1,6 @@
 import Examples.Curves
 import Examples.Edwards
+import Examples.Montgomery
 import Examples.Programs
 import Examples.Routines
 import Examples.Weierstrass

@@ -8,6 +8,7 @@ import Limbsmith.Proof.LaneKernel
 import Limbsmith.Proof.Primality
 import Limbsmith.Proof.Routines.All
 import Limbsmith.Shipped
+import Limbsmith.Theory.Curves.MontgomeryMultiples
 import Limbsmith.Theory.Security
 /-! # What acceptance means
 
@@ -115,6 +116,24 @@ theorem checkProgram_sound {family : Crypto.Program.Family} {goal : family.Goal}
     {program : Crypto.Program (Crypto.Program.Callee family.Goal)} (accepted : family.check goal plan = .ok program) :
     program.Meets (Crypto.Program.interface goal) :=
   Crypto.Program.Family.check_sound accepted
+
+open Lean.Grind Crypto Curve in
+attribute [local instance] Ring.intCast in
+/-- X25519 and X448, which the ladder's programs are proved to write, multiply points. Let `(u, v)` be on the RFC's curve or
+on a twist, where addition is associative. Then the result encodes the `u` of that point's multiple, or 0 for infinity. -/
+theorem rfc7748_multiplies (name : Program.Ladder.Name) {K : Type} [Field K] [DecidableEq K] (prime : IsPrime name.curve.p)
+    (ring : IsIntegersModulo K name.curve.p) {B v : K} (unit : B ≠ 0) (k u : Bytes) :
+    let C := name.curve
+    let E := montgomery (4 * C.a24 + 2 : K) B
+    let P := Point.affine ((C.decodeU u : Int) : K) v
+    Program.Cofactor.IsAssociative E → E.Contains P →
+      ∃ x : Int, 0 ≤ x ∧ x < C.p ∧ C.function k u = toLittleEndian C.byteCount x.toNat ∧
+        (E.multiple P (C.decodeScalar k) = .infinity ∧ x = 0 ∨ ∃ y, E.multiple P (C.decodeScalar k) = .affine x y) := by
+  intro C E P assoc on
+  have constants : ∀ name : Program.Ladder.Name, let C := name.curve
+      0 < C.bits ∧ 2 < C.p ∧ (4 * C.a24 + 2) ^ 2 % C.p ≠ 4 % (C.p : Int) := by rintro (_ | _) <;> decide +kernel
+  have ⟨bits, odd, smooth⟩ := constants name
+  exact C.function_multiple ring prime bits odd smooth ⟨ring.ofNat_ne_zero 2 (by decide) odd, unit, assoc⟩ k u on
 
 /-- A number with an accepted certificate is prime. -/
 theorem checkPrime_sound {n : Nat} {steps : List Primality.Step} (accepted : checkPrime n steps = .ok ()) :

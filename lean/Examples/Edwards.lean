@@ -13,7 +13,8 @@ example : (Goal.x25519 layout).contract.pre (valuesOf [[], [8, 0, 0, 2 ^ 62]]) :
 /-- The base point, with F = 2 and G = 3. -/
 def point : List Int := encodeRow layout [base.1 * 3, 2, 3, base.2 * 2]
 
-example : (Goal.combination layout).contract.pre (valuesOf [[], point ++ point, [8, 1, 128, 0] ++ List.replicate 1020 0, [256]]) := by
+example : (Goal.combination layout).contract.pre
+    (valuesOf [[], point ++ point, [8, 1, 128, 0] ++ List.replicate 1020 0, [256]]) := by
   have has : ∀ k < 2, Has layout (pointAt layout (point ++ point) k) [base.1 * 3, 2, 3, base.2 * 2] := by decide +kernel
   refine ⟨fun k inside => ⟨base, by unfold OnCurve base; decide, 2, 3, by decide, by decide, has k inside⟩, fun j _ => ?_,
     256, Nat.le_refl _, rfl⟩
@@ -23,5 +24,11 @@ example : (Goal.combination layout).contract.pre (valuesOf [[], point ++ point, 
     simp only [valuesOf, List.getD_cons_succ, List.getD_cons_zero, List.cons_append, List.nil_append]
     rw [List.getD_eq_getElem?_getD, List.getElem?_replicate]
     split <;> split <;> decide
+
+-- A table's entry is refused with any one limb wrong, or if the layout cannot hold it.
+#guard let entry := encodeRow layout (stored base)
+  entry.length = 12 && Has layout entry (stored base) &&
+    (List.range 12).all fun i => !decide (Has layout (entry.modify i (· + 1)) (stored base))
+#guard (multiples layout 1 2 1).isOk && !(multiples { layout with maxSum := 2 ^ 200 } 1 2 1).isOk
 
 end Limbsmith.Examples.Edwards

@@ -47,4 +47,17 @@ theorem laws : E.IsGroupOfOrder 13 where
 
 example : Nonempty (Model small) := ⟨{ K := Fin 7, ring := fin_isIntegersModulo, laws }⟩
 
+/-! ## Tables -/
+
+def layout (largest : Nat) : Layout := { prime := 7, limbs := [⟨0, largest⟩], maxSum := largest, montgomeryBits := 0 }
+
+-- `G`, `3·G`, `4·G` and `12·G`.
+#guard small.rows 2 2 small.generator = some [[(1, 2), (2, 2)], [(4, 5), (1, 5)]]
+-- No table has infinity, such as `13·G`, or a slope that does not check, as modulo 8.
+#guard small.rows 4 1 small.generator = none && along 8 (1, 2) (3, 3) 1 2 = none
+-- An entry's limbs must stand for it.
+#guard encodePoints (layout 6) [(4, 5)] = some [[4, 5]] && encodePoints (layout 4) [(4, 5)] = none
+-- The generator must be on the curve.
+#guard Suits small (layout 6) && !decide (Suits { small with generator := (1, 3) } (layout 6))
+
 end Limbsmith.Examples.Weierstrass

@@ -52,11 +52,11 @@ theorem Operation.claim_implies (usable : F.usable) (op : Operation) : (op.claim
   cases op
   case mulLoose | squareLoose | carry | addLoose | subLoose | negLoose | relax | mul | square | add | sub | neg
       | one | toBytes =>
-    simp only [claim, contract]
+    dsimp only [claim, contract]
     exact Usage.claim_implies usable _
   all_goals intro ν x y r pre
   case divstep => exact ⟨by simpa [claim, contract] using pre, divstepGoals_sound⟩
-  all_goals simp only [claim, contract] at pre ⊢
+  all_goals dsimp only [claim, contract] at pre ⊢
   case nonzero => exact ⟨by simp, fun h => by simpa using zeroTogether_sound h⟩
   case select =>
     obtain ⟨cond, bit⟩ | ⟨cond, bit⟩ := pre.cases <;>

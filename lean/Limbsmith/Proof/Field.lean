@@ -102,7 +102,7 @@ theorem Usage.claim_implies (usable : F.usable) (usage : Usage) : (usage.claim F
   intro ν x y r pre
   rcases usage with op | _
   case' ordinary => cases op
-  all_goals simp only [claim, contract] at pre ⊢
+  all_goals dsimp only [claim, contract] at pre ⊢
   case ordinary.fromBytes =>
     simpa using fun holds below => ⟨holds, by simpa using tellsBelow_sound below⟩
   case ordinary.toBytes =>

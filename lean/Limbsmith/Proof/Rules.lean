@@ -46,16 +46,28 @@ theorem Poly.eval_modestProduct {p q r : Poly} (h : p.modestProduct q = some r) 
   simp only [modestProduct, Option.ite_none_right_eq_some, Option.some.injEq] at h
   rw [← h.2, eval_mul]
 
+private theorem mul_within {c x low high : Int} (h : low ≤ x ∧ x ≤ high) :
+    min (c * low) (c * high) ≤ c * x ∧ c * x ≤ max (c * low) (c * high) := by
+  obtain sign | sign := Int.le_total 0 c
+  · have ⟨above, below⟩ := (mul_between h).1 sign
+    exact ⟨Int.le_trans (Int.min_le_left ..) above, Int.le_trans below (Int.le_max_right ..)⟩
+  · have ⟨above, below⟩ := (mul_between h).2 sign
+    exact ⟨Int.le_trans (Int.min_le_right ..) above, Int.le_trans below (Int.le_max_left ..)⟩
+
 theorem Fact.product_holds {f g r : Fact} (h : f.product g = some r) (hf : f.Holds ρ) (hg : g.Holds ρ) :
     r.Holds ρ := by
   simp only [product, bind, Option.bind_eq_some_iff, Option.ite_none_right_eq_some, Option.some.injEq] at h
   obtain ⟨p, hp, -, rfl⟩ := h
-  have middle := mul_between (c := g.poly.eval ρ) hf
-  have low := mul_between (c := f.low) hg
-  have high := mul_between (c := f.high) hg
+  have middle := mul_within (c := g.poly.eval ρ) hf
+  have low := mul_within (c := f.low) hg
+  have high := mul_within (c := f.high) hg
   simp only [Int.mul_comm (g.poly.eval ρ)] at middle
   simp only [Holds, Poly.eval_modestProduct hp]
-  omega
+  refine ⟨Int.le_trans (Int.le_min.2 ⟨?_, ?_⟩) middle.1, Int.le_trans middle.2 (Int.max_le.2 ⟨?_, ?_⟩)⟩
+  · exact Int.le_trans (Int.min_le_left ..) low.1
+  · exact Int.le_trans (Int.min_le_right ..) high.1
+  · exact Int.le_trans low.2 (Int.le_max_left ..)
+  · exact Int.le_trans high.2 (Int.le_max_right ..)
 
 namespace Knowledge
 

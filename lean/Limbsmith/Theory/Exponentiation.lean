@@ -1,9 +1,8 @@
 /-! # Exponentiation in a monoid
 
 Ladders, windows of every kind and combs all repeat one round: raise the accumulator to a public power, and multiply it by
-something known. `Hom.round` says what that does to the exponent, and `Hom.rounds` follows it through a run. An exponent is
-itself in a monoid: natural numbers, integers for signed digits, or pairs for several bases. On a curve, read `mul` as the
-sum of points and `pow` as a multiple. -/
+something known. `Hom.round` says what that does to the exponent. An exponent is itself in a monoid: natural numbers,
+integers for signed digits, or pairs for several bases. On a curve, read `mul` as the sum of points and `pow` as a multiple. -/
 namespace Limbsmith
 
 /-- A commutative monoid. -/
@@ -62,16 +61,6 @@ theorem pow (e : ε) (r : Nat) : M.pow (power e) r = power (E.pow e r) := by
 theorem round (e d : ε) (r : Nat) : M.mul (M.pow (power e) r) (power d) = power (E.mul (E.pow e r) d) := by
   rw [h.pow, h.mul]
 
-/-- The same for a whole run, from round `n - 1` down: the accumulators `x` are the powers of the exponents `e`. -/
-theorem rounds (x : Nat → α) (e d : Nat → ε) (r : Nat → Nat) (n : Nat) (start : x n = power (e n))
-    (computed : ∀ i < n, x i = M.mul (M.pow (x (i + 1)) (r i)) (power (d i)))
-    (recoded : ∀ i < n, e i = E.mul (E.pow (e (i + 1)) (r i)) (d i)) : x 0 = power (e 0) := by
-  induction n with
-  | zero => exact start
-  | succ n ih =>
-    refine ih ?_ (fun i _ => computed i (by omega)) fun i _ => recoded i (by omega)
-    rw [computed n (by omega), recoded n (by omega), start, h.round]
-
 end Hom
 
 /-! ## Exponents -/
@@ -107,11 +96,10 @@ theorem hom_pow (a : α) : Hom naturals M (M.pow a) := ⟨rfl, M.pow_add a⟩
 /-- Several bases share their squarings. -/
 theorem Hom.pair {M : Monoid α} {E : Monoid ε} {D : Monoid δ} {f : ε → α} {g : δ → α} (left : Hom E M f) (right : Hom D M g) :
     Hom (pairs E D) M fun e => M.mul (f e.1) (g e.2) :=
-  ⟨by simp only [pairs, left.one, right.one, M.one_mul], fun _ _ => by simp only [pairs, left.mul, right.mul]; exact M.mul_mul_comm ..⟩
+  ⟨by simp only [pairs, left.one, right.one, M.one_mul],
+    fun _ _ => by simp only [pairs, left.mul, right.mul]; exact M.mul_mul_comm ..⟩
 
 /-! ## Unsigned digits -/
-
-theorem pow_mul (a : α) (e r : Nat) : M.pow (M.pow a e) r = M.pow a (r * e) := by rw [(M.hom_pow a).pow, naturals_pow]
 
 theorem pow_round (a : α) (e d r : Nat) : M.mul (M.pow (M.pow a e) r) (M.pow a d) = M.pow a (r * e + d) := by
   rw [(M.hom_pow a).round, naturals_pow]; rfl
@@ -121,24 +109,6 @@ theorem pow_window (a : α) (k bit w : Nat) :
     M.mul (M.pow (M.pow a (k / 2 ^ (bit + w))) (2 ^ w)) (M.pow a (k / 2 ^ bit % 2 ^ w)) = M.pow a (k / 2 ^ bit) := by
   rw [pow_round, Nat.pow_add, ← Nat.div_div_eq_div_mul, Nat.div_add_mod]
 
-/-- Montgomery's ladder keeps `a^e` and `a^(e + 1)`. For the next bit, it squares one and multiplies the two. -/
-theorem pow_ladder (a : α) (e bit : Nat) :
-    M.mul (M.pow a (e + bit)) (M.pow a (e + bit)) = M.pow a (2 * (e + bit)) ∧ M.mul (M.pow a e) (M.pow a (e + 1)) = M.pow a (2 * e + 1) :=
-  ⟨by rw [← pow_two, pow_mul], by rw [M.pow_add a e 1, ← M.assoc, ← pow_two, pow_round]⟩
-
-/-- The residues modulo `n`, under multiplication. -/
-def residues (n : Nat) (positive : 0 < n) : Monoid (Fin n) where
-  one := ⟨1 % n, Nat.mod_lt _ positive⟩
-  mul a b := ⟨a * b % n, Nat.mod_lt _ positive⟩
-  assoc _ _ _ := Fin.ext (by simp [Nat.mul_assoc])
-  comm _ _ := Fin.ext (by simp [Nat.mul_comm])
-  one_mul a := Fin.ext (by simp [Nat.mod_eq_of_lt a.2])
-
-theorem residues_pow {n : Nat} (positive : 0 < n) (a : Fin n) (e : Nat) : ((residues n positive).pow a e).val = a.val ^ e % n := by
-  induction e with
-  | zero => rfl
-  | succ e ih => exact (congrArg (· * a.val % n) ih).trans (by rw [Nat.mod_mul_mod, Nat.pow_succ])
-
 /-- The integers, under multiplication. An accumulator may stand for one of them by any congruence. -/
 def products : Monoid Int := ⟨1, (· * ·), Int.mul_assoc, Int.mul_comm, Int.one_mul⟩
 
@@ -146,6 +116,47 @@ theorem products_pow (a : Int) (e : Nat) : products.pow a e = a ^ e := by
   induction e with
   | zero => exact (Int.pow_zero a).symm
   | succ e ih => rw [pow, ih, Int.pow_succ]; rfl
+
+/-! ## Montgomery's ladder -/
+
+def swapIf {σ : Type} (swap : Bool) (pair : σ × σ) : σ × σ := if swap then (pair.2, pair.1) else pair
+
+/-- Two registers, after the rounds for the highest few of the `bits` bits of `k`. -/
+def ladder {σ : Type} (square : σ → σ) (product : σ → σ → σ) (start : σ × σ) (bits k : Nat) : (count : Nat) → σ × σ
+  | 0 => start
+  | count + 1 =>
+    let bit := k.testBit (bits - 1 - count)
+    let pair := swapIf bit (ladder square product start bits k count)
+    swapIf bit (square pair.1, product pair.1 pair.2)
+
+/-- What a ladder on `a` needs of its registers. `Has x r` says that `r` stands for `x`, and perhaps for others too. A product
+need only be right if its factors differ by `a`. -/
+structure Registers {σ : Type} (a : α) (Has : α → σ → Prop) (square : σ → σ) (product : σ → σ → σ) : Prop where
+  squares {x r} : Has x r → Has (M.mul x x) (square r)
+  multiplies {x r s} : Has x r → Has (M.mul x a) s → Has (M.mul x (M.mul x a)) (product r s)
+  symmetric (r s) : product s r = product r s
+
+/-- The ladder keeps `a^e` and `a^(e + 1)`, where `e` is the bits that it has read. Each register takes one round for a bit. -/
+theorem Registers.ladder {M : Monoid α} {σ : Type} {a : α} {Has : α → σ → Prop} {square : σ → σ} {product : σ → σ → σ}
+    (R : M.Registers a Has square product) {start : σ × σ} (one : Has M.one start.1) (base : Has a start.2) {bits k : Nat}
+    (small : k < 2 ^ bits) : ∀ count ≤ bits,
+      Has (M.pow a (k / 2 ^ (bits - count))) (ladder square product start bits k count).1 ∧
+      Has (M.pow a (k / 2 ^ (bits - count) + 1)) (ladder square product start bits k count).2
+  | 0, _ => by rw [Nat.sub_zero, Nat.div_eq_of_lt small]; exact ⟨one, (M.pow_one a).symm ▸ base⟩
+  | count + 1, le => by
+    have ⟨low, high⟩ := R.ladder one base small count (by omega)
+    rw [show bits - count = bits - (count + 1) + 1 by omega, Nat.pow_succ, ← Nat.div_div_eq_div_mul] at low high
+    rw [Monoid.ladder, show bits - 1 - count = bits - (count + 1) by omega, Nat.testBit_eq_decide_div_mod_eq]
+    generalize k / 2 ^ (bits - (count + 1)) = n, Monoid.ladder square product start bits k count = pair at low high
+    have round (e d : Nat) : M.mul (M.pow a e) (M.mul (M.pow a e) (M.pow a d)) = M.pow a (2 * e + d) := by
+      rw [← M.assoc, ← pow_two, pow_round]
+    have squared {e : Nat} {r : σ} (h : Has (M.pow a e) r) : Has (M.pow a (2 * e + 0)) (square r) := by
+      rw [← round, pow.eq_1, mul_one]; exact R.squares h
+    have odd : Has (M.pow a (2 * (n / 2) + 1)) (product pair.1 pair.2) := by rw [← round, pow_one]; exact R.multiplies low high
+    have exponent {e d : Nat} {r : σ} (h : Has (M.pow a e) r) (same : e = d) : Has (M.pow a d) r := same ▸ h
+    by_cases bit : n % 2 = 1 <;> simp only [bit, swapIf, decide_true, decide_false, Bool.false_eq_true, ↓reduceIte]
+    · exact ⟨exponent (R.symmetric .. ▸ odd) (by omega), exponent (squared high) (by omega)⟩
+    · exact ⟨exponent (squared low) (by omega), exponent odd (by omega)⟩
 
 end Monoid
 
@@ -181,18 +192,18 @@ theorem zpow_neg (a : α) (e : Int) : G.zpow a (-e) = G.inv (G.zpow a e) := by
 
 theorem hom_zpow (a : α) : Hom integers G.toMonoid (G.zpow a) := ⟨G.zpow_zero a, G.zpow_add a⟩
 
-theorem zpow_mul (a : α) (e : Int) (r : Nat) : G.pow (G.zpow a e) r = G.zpow a (r * e) := by rw [(G.hom_zpow a).pow, integers_pow]
+theorem zpow_mul_eq_one {a : α} {n : Int} (order : G.zpow a n = G.one) (q : Int) : G.zpow a (n * q) = G.one := by
+  have natural (m : Nat) : G.zpow a (n * m) = G.one := by
+    induction m with
+    | zero => exact (congrArg _ (Int.mul_zero n)).trans (G.zpow_zero a)
+    | succ m ih => rw [Int.natCast_succ, Int.mul_add, Int.mul_one, zpow_add, ih, order, G.one_mul]
+  obtain ⟨m, rfl | rfl⟩ := Int.eq_nat_or_neg q
+  · exact natural m
+  · rw [Int.mul_neg, zpow_neg, natural, ← G.mul_one (G.inv _), G.inv_mul]
 
 /-- A signed window, or with `r = 1` an entry of a fixed base's table. -/
 theorem zpow_round (a : α) (e d : Int) (r : Nat) : G.mul (G.pow (G.zpow a e) r) (G.zpow a d) = G.zpow a (r * e + d) := by
   rw [(G.hom_zpow a).round, integers_pow]; rfl
-
-/-- The same for two bases. -/
-theorem zpow_round_pair (a b : α) (e f c d : Int) (r : Nat) :
-    G.mul (G.pow (G.mul (G.zpow a e) (G.zpow b f)) r) (G.mul (G.zpow a c) (G.zpow b d)) =
-      G.mul (G.zpow a (r * e + c)) (G.zpow b (r * f + d)) := by
-  have := ((G.hom_zpow a).pair (G.hom_zpow b)).round (e, f) (c, d) r
-  rwa [pairs_pow, integers_pow, integers_pow] at this
 
 end Group
 end Limbsmith

@@ -141,7 +141,8 @@ end Runs
 namespace Fp2
 
 local macro "fp2_simp" "[" extra:Lean.Parser.Tactic.simpLemma,* "]" location:(Lean.Parser.Tactic.location)? : tactic =>
-  `(tactic| routine_simp [Limbsmith.Fp2.Function.contract, parameters, List.replicate, Nat.one_mul, Int.zero_add,
+  `(tactic| dsimp -failIfUnchanged only [Limbsmith.Function.contract, Limbsmith.Fp2.Function.contract] $[$location]? <;>
+    routine_simp [Limbsmith.Fp2.Function.contract, parameters, List.replicate, Nat.one_mul, Int.zero_add,
     Int.add_zero, Int.one_mul, $extra,*] $[$location]?)
 
 theorem isZero_correct : isZero.Correct F n ((Function.fp2 .isZero β).contract F n) := by

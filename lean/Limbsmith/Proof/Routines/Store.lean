@@ -41,6 +41,8 @@ syntax "routine_simp" (" [" Lean.Parser.Tactic.simpLemma,* "]")? (Lean.Parser.Ta
 
 macro_rules
   | `(tactic| routine_simp $[[$extra,*]]? $[$location]?) => `(tactic|
+    -- `simp` is slow on the `let`s that contracts start with.
+    dsimp -failIfUnchanged only [Callee.contract, Usage.contract, Function.contract, Helper.contract] $[$location]? <;>
     simp -failIfUnchanged only [Store.write, Store.read, Store.update, Store.returned, AllFit, spoils, access,
       Place.slot, input, output, scratchAt, constant, Count.value, Callee.contract, Usage.contract, Function.contract,
       ByteOrder.decode, Routine.values, Result.value, parameterVar, unaryParameters, elementParameter,

@@ -175,12 +175,20 @@ theorem Expr.eval_ofNat (n : Nat) : (no_index (OfNat.ofNat n : Expr)).eval value
 
 end
 
+/-! Each line walks the list of values, so long strides save much of the time. -/
+
+theorem append_eight {α : Type} (a b c d e f g h : α) (rest more : List α) :
+    a :: b :: c :: d :: e :: f :: g :: h :: rest ++ more = a :: b :: c :: d :: e :: f :: g :: h :: (rest ++ more) := rfl
+
+theorem getElem?_eight {α : Type} (a b c d e f g h : α) (rest : List α) (i : Nat) :
+    (a :: b :: c :: d :: e :: f :: g :: h :: rest)[i + 8]? = rest[i]? := rfl
+
 /-- Evaluates lines. Name the source, and any definitions to unfold. -/
 macro "run_lines" "[" definitions:Lean.Parser.Tactic.simpLemma,* "]" : tactic => `(tactic|
   simp only [Source.eval, evalLines, Expr.eval.eq_1, Expr.eval.eq_6, Expr.eval.eq_7, Expr.eval_add, Expr.eval_sub,
-    Expr.eval_mul, Expr.eval_ofNat, List.cons_append, List.nil_append, List.getElem?_cons_zero, List.getElem?_cons_succ,
-    List.flatMap_cons, List.flatMap_nil, List.map_cons, List.map_nil, Option.getD_some, List.cons.injEq,
-    Option.some.injEq, and_true, true_and, $definitions,*])
+    Expr.eval_mul, Expr.eval_ofNat, ↓append_eight, List.cons_append, List.nil_append, ↓getElem?_eight,
+    List.getElem?_cons_zero, List.getElem?_cons_succ, List.flatMap_cons, List.flatMap_nil, List.map_cons, List.map_nil,
+    Option.getD_some, List.cons.injEq, Option.some.injEq, and_true, true_and, $definitions,*])
 
 /-- Proves `Yields` by comparing polynomials. -/
 macro "by_lines" "[" definitions:Lean.Parser.Tactic.simpLemma,* "]" : tactic => `(tactic|

@@ -3,7 +3,7 @@ import Limbsmith.Proof.Routines.Fp2
 import Limbsmith.Spec.Crypto.Edwards25519
 import Limbsmith.Theory.Curves.EdwardsLadder
 import Limbsmith.Theory.Curves.EdwardsMultiples
-import Limbsmith.Theory.Residue
+import Limbsmith.Theory.Curves.Rfc7748
 /-! RFC 8032's curve is complete, so its integers stand for the points of a group; and RFC 7748's ladder on 9 finds
 the multiples of its base point. -/
 namespace Limbsmith.Crypto.Edwards25519
@@ -56,24 +56,7 @@ noncomputable def C : Complete K where
 
 theorem cast_d : ((d : Int) : K) = C.d := rfl
 
-private theorem cast_powMod (a : Int) (e : Nat) : ((powMod a e p : Int) : K) = (a : K) ^ e := by
-  fun_induction powMod a e p
-  case case1 => rw [cast_emod, Ring.intCast_one, Semiring.pow_zero]
-  case case2 a e _ ih =>
-    rw [cast_emod, Ring.intCast_mul, ih, cast_emod, Ring.intCast_mul, Ring.intCast_pow, CommSemiring.mul_pow,
-      ← Semiring.pow_add, ← Semiring.pow_add, show e / 2 + e / 2 + e % 2 = e by omega]
-
-private theorem pow_eq_inv {q : Nat} (prime : IsPrime q) (ring : IsIntegersModulo K q) (odd : 2 < q) (a : Int) :
-    (a : K) ^ (q - 2) = (a : K)⁻¹ := by
-  by_cases zero : (a : K) = 0
-  · rw [zero, Field.inv_zero, show q - 2 = q - 3 + 1 by omega, Semiring.pow_succ, Semiring.mul_zero]
-  have fermat := ring.cast_eq.2 (Congruent.emod_iff.1
-    (prime.pow_pred fun h => zero (ring.cast_eq_zero.2 (Int.emod_eq_zero_of_dvd h))))
-  rw [Ring.intCast_pow, Ring.intCast_one, show q - 1 = q - 2 + 1 by omega, Semiring.pow_succ] at fermat
-  exact mul_left_cancel zero (by rw [Field.mul_inv_cancel zero, CommSemiring.mul_comm, fermat])
-
-theorem cast_divide (a b : Int) : ((divide a b : Int) : K) = (a : K) / b := by
-  rw [divide, cast_emod, Ring.intCast_mul, cast_powMod, pow_eq_inv prime ring (by decide), Field.div_eq_mul_inv]
+theorem cast_divide (a b : Int) : ((divide a b : Int) : K) = (a : K) / b := by rw [divide, cast_quotient ring prime (by decide)]
 
 /-! ## Points -/
 
@@ -123,49 +106,25 @@ private theorem G_hasU : G.HasU ((9 : Int) : K) 1 := by
   rw [base_is.2] at y
   exact ⟨5, ring.ofNat_ne_zero 5 (by decide) (by decide), by grobner, by grobner⟩
 
-/-- Once the pending swap is made, the ladder has these two points. -/
-private def Holds (s : Rfc7748.State) (A B : C.Point) : Prop :=
-  (if s.swap then B else A).HasU s.x2 s.z2 ∧ (if s.swap then A else B).HasU s.x3 s.z3
+private theorem registers :
+    C.group.Registers G (fun A r => A.HasU r.1 r.2) (double (curve25519.a24 : K)) (sum ((9 : Int) : K)) where
+  squares h := by
+    have same := ring.cast_eq.2 (show (1 + d) * (1 + curve25519.a24) % p = 1 % p by decide)
+    push_casts at same
+    exact h.double same
+  multiplies {A _ _} first second := by
+    refine first.add (fun h => absurd (ring.cast_eq_zero.1 h) (by decide)) second ?_
+    show (A + -(A + G)).HasU _ _
+    rw [AddCommGroup.neg_add, ← AddCommMonoid.add_assoc, AddCommGroup.add_neg_cancel, AddCommMonoid.zero_add]
+    exact G_hasU
+  symmetric := sum_comm _
 
-private theorem Holds.round {s : Rfc7748.State} (h : Holds s A (A + G)) (bit : Bool) :
-    Holds (curve25519.round 9 s bit) (A + if bit then A + G else A) (A + G + if bit then A + G else A) := by
-  have same := ring.cast_eq.2 (show (1 + d) * (1 + curve25519.a24) % p = 1 % p by decide)
-  push_casts at same
-  have nine : ((9 : Int) : K) ≠ 0 := fun h => absurd (ring.cast_eq_zero.1 h) (by decide)
-  have up : (A + G + -A).HasU ((9 : Int) : K) 1 := by
-    rw [AddCommMonoid.add_comm A, ← AddCommGroup.sub_eq_add_neg, AddCommGroup.add_sub_cancel]; exact G_hasU
-  have down : (A + -(A + G)).HasU ((9 : Int) : K) 1 := by
-    rw [AddCommGroup.neg_add, ← AddCommMonoid.add_assoc, AddCommGroup.add_neg_cancel, AddCommMonoid.zero_add]; exact G_hasU
-  have modulus : curve25519.p = p := rfl
-  obtain ⟨x2, z2, x3, z3, swap⟩ := s
-  obtain ⟨first, second⟩ := h
-  cases swap <;> cases bit <;>
-    simp only [Holds, Rfc7748.Curve.round, cswap, Bool.xor_self, Bool.true_xor, Bool.false_xor, Bool.not_false, Bool.false_eq_true,
-      ↓reduceIte, modulus, cast_emod, Ring.intCast_add, Ring.intCast_sub, Ring.intCast_mul, Ring.intCast_pow] at first second ⊢
-  · exact ⟨first.double same, AddCommMonoid.add_comm A _ ▸ first.add nine second down⟩
-  · exact ⟨second.double same, AddCommMonoid.add_comm _ A ▸ second.add nine first up⟩
-  · exact ⟨second.double same, AddCommMonoid.add_comm A _ ▸ second.add nine first down⟩
-  · exact ⟨first.double same, AddCommMonoid.add_comm _ A ▸ first.add nine second up⟩
-
-private theorem after_holds {k : Nat} (small : k < 2 ^ 255) : ∀ count ≤ 255,
-    Holds (curve25519.after k 9 count) (((k / 2 ^ (255 - count) : Nat) : Int) • G) (((k / 2 ^ (255 - count) : Nat) : Int) • G + G)
-  | 0, _ => by
-    rw [Nat.div_eq_of_lt small, Int.natCast_zero, IntModule.zero_zsmul, AddCommMonoid.zero_add]
-    refine ⟨⟨2⁻¹, fun h => C.two (Field.inv_eq_zero_iff.1 h), ?_⟩, ?_⟩
-    · have := Field.mul_inv_cancel C.two
-      simp only [Rfc7748.Curve.after, Bool.false_eq_true, ↓reduceIte, Complete.Point.y_zero, cast_ofNat]
-      generalize (2 : K)⁻¹ = half at *
-      constructor <;> grobner
-    · simpa only [Rfc7748.Curve.after, Bool.false_eq_true, ↓reduceIte, Ring.intCast_one] using G_hasU
-  | count + 1, le => by
-    have := (after_holds small count (by omega)).round (k.testBit (255 - (count + 1)))
-    rw [Rfc7748.Curve.after, show curve25519.bits - 1 - count = 255 - (count + 1) by simp only [curve25519]; omega]
-    rw [show 255 - count = 255 - (count + 1) + 1 by omega, Nat.pow_succ, ← Nat.div_div_eq_div_mul] at this
-    have bit := Nat.testBit_eq_decide_div_mod_eq (x := k) (i := 255 - (count + 1))
-    generalize k / 2 ^ (255 - (count + 1)) = m, k.testBit (255 - (count + 1)) = b at this bit ⊢
-    have next (n : Int) : n • G + G = (n + 1) • G := by rw [IntModule.add_zsmul, IntModule.one_zsmul]
-    cases b <;> simp only [Bool.false_eq_true, ↓reduceIte, next, ← IntModule.add_zsmul] at this ⊢ <;> simp at bit <;>
-      refine cast ?_ this <;> congr 2 <;> omega
+private theorem zero_hasU : (0 : C.Point).HasU 1 0 := by
+  refine ⟨2⁻¹, fun h => C.two (Field.inv_eq_zero_iff.1 h), ?_⟩
+  have := Field.mul_inv_cancel C.two
+  rw [Complete.Point.y_zero]
+  generalize (2 : K)⁻¹ = half at *
+  constructor <;> grobner
 
 theorem ladder_emod (k : Nat) (u : Int) : curve25519.ladder k u % p = curve25519.ladder k u := by
   rw [Rfc7748.Curve.ladder, show curve25519.p = p from rfl, Int.emod_emod]
@@ -173,20 +132,14 @@ theorem ladder_emod (k : Nat) (u : Int) : curve25519.ladder k u % p = curve25519
 /-- The ladder's result is the image of `[k]B`, or 0 if that has none. -/
 theorem cast_ladder {k : Nat} (small : k < 2 ^ 255) {x z : K} (image : ((k : Int) • G).HasU x z) :
     ((curve25519.ladder k 9 : Int) : K) = x / z := by
-  have holds := after_holds small 255 (Nat.le_refl _)
-  rw [Nat.sub_self, Nat.pow_zero, Nat.div_one] at holds
-  rw [Rfc7748.Curve.ladder, show curve25519.bits = 255 from rfl, show curve25519.p = p from rfl]
-  generalize curve25519.after k 9 255 = s at holds
-  have last : ((k : Int) • G).HasU (cswap s.swap s.x2 s.x3).1 (cswap s.swap s.z2 s.z3).1 := by
-    obtain ⟨_, _, _, _, _ | _⟩ := s
-    · exact holds.1
-    · exact holds.2
+  have ⟨r, last, result⟩ := curve25519.ladder_pow (K := K) ring prime (by decide) registers zero_hasU G_hasU small
+  rw [← Complete.Point.natCast_zsmul] at last
   have ratio {x z : K} {A : C.Point} : A.HasU x z → x / z = (1 + A.y) / (1 - A.y) := fun ⟨k, unit, hx, hz⟩ => by
     have := Field.mul_inv_cancel unit
     rw [hx, hz, Field.div_eq_mul_inv, Field.div_eq_mul_inv, Field.inv_mul]
-    clear hx hz unit holds last image small
+    clear hx hz unit result last image small
     generalize k⁻¹ = l, (1 - A.y)⁻¹ = m at *
     grobner
-  rw [← divide, cast_divide, ratio last, ratio image]
+  rw [result, ratio last, ratio image]
 
 end Limbsmith.Crypto.Edwards25519

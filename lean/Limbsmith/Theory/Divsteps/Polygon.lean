@@ -101,17 +101,17 @@ def Shrinks (k : Nat) (t : Int) (e : Int × Int) (f h : Int) : Prop :=
     norm f (2 ^ k * h) * (2 * 2 ^ k) * P ^ (2 * k + 1)
 
 def included (k : Nat) (t : Int) (cert : List (List Nat)) : Bool :=
-  edges.zipIdx.all fun (e, j) =>
-    certifies (-(2 ^ k * e.2), 2 * 2 ^ k * e.1 + t * e.2)
-      (2 * 2 ^ k * 2 ^ k * P ^ (2 * k + 1)) (Q ^ (2 * k + 1)) ((cert.getD k []).getD j 0)
+  edges.length ≤ (cert.getD k []).length && (edges.zip (cert.getD k [])).all fun (e, i) =>
+    certifies (-(2 ^ k * e.2), 2 * 2 ^ k * e.1 + t * e.2) (2 * 2 ^ k * 2 ^ k * P ^ (2 * k + 1)) (Q ^ (2 * k + 1)) i
 
 theorem included_sound {k : Nat} {t : Int} {cert : List (List Nat)} (hc : included k t cert)
     {e : Int × Int} (he : e ∈ edges) (x y : Int) :
     (-(2 ^ k * e.2) * x + (2 * 2 ^ k * e.1 + t * e.2) * y) * Q ^ (2 * k + 1) ≤
       norm x y * (2 * 2 ^ k * 2 ^ k * P ^ (2 * k + 1)) := by
-  obtain ⟨j, hj⟩ := List.getElem?_of_mem he
-  exact certifies_sound (Int.le_of_lt (Q_pow_pos _))
-    (List.all_eq_true.1 hc (e, j) (List.mk_mem_zipIdx_iff_getElem?.2 hj)) x y
+  obtain ⟨enough, all⟩ := Bool.and_eq_true_iff.1 hc
+  rw [← List.map_fst_zip (of_decide_eq_true enough)] at he
+  obtain ⟨pair, mem, rfl⟩ := List.mem_map.1 he
+  exact certifies_sound (Int.le_of_lt (Q_pow_pos _)) (List.all_eq_true.1 all pair mem) x y
 
 theorem short_included : ∀ k < tail, included k 1 certLo ∧ included k (2 * 2 ^ k - 1) certHi := by
   decide +kernel

@@ -17,6 +17,16 @@ def flips (f f' : Int) : Int :=
 private theorem flips_self (f : Int) : flips f f = f / 4 + if f % 4 = 3 then 1 else 0 := by
   simp [flips, ← Int.not_le]
 
+private theorem flips_swap {f g : Int} (hf : f % 2 = 1) (hg : g % 2 = 1) :
+    ((if g % 4 = 3 ∧ -f % 4 = 3 then 1 else 0) + (if g < 0 ∧ -f < 0 then 1 else 0) + (g + 2) / 4) % 2 = flips f g % 2 := by
+  have opposite : -f % 4 = 3 ↔ ¬f % 4 = 3 := by clear hg; omega
+  have signs : g < 0 ∧ -f < 0 ↔ 0 ≤ f ∧ g < 0 := by clear opposite hg; omega
+  have quarter : (g + 2) / 4 = g / 4 + if g % 4 = 3 then 1 else 0 := by clear opposite signs hf; omega
+  simp only [flips, opposite, signs, quarter]
+  clear opposite signs quarter hf hg
+  generalize (if 0 ≤ f ∧ g < 0 then 1 else 0 : Int) = c, g / 4 = q
+  by_cases a : f % 4 = 3 <;> by_cases b : g % 4 = 3 <;> simp [a, b] <;> clear a b <;> omega
+
 theorem step_symbol (odd : s.f % 2 = 1) : s.symbol = negOnePow (flips s.f (step s).f) * (step s).symbol := by
   have halve {f g g' : Int} (odd : f % 2 = 1) (h : f ∣ g - 2 * g') :
       jacobi g f = negOnePow ((f + 2) / 4) * jacobi g' f := by rw [jacobi_congr h, jacobi_mul odd, jacobi_two odd]
@@ -24,7 +34,7 @@ theorem step_symbol (odd : s.f % 2 = 1) : s.symbol = negOnePow (flips s.f (step 
   rcases step_cases s with ⟨_, hg, e, _⟩ | ⟨_, _, e, _⟩ | ⟨_, e, _⟩ <;> simp only [e, State.symbol, stays]
   · rw [← jacobi_neg_right, jacobi_swap hg (by omega), halve (g' := (s.g - s.f) / 2) hg ⟨-1, by omega⟩,
       ← Int.mul_assoc, ← negOnePow_add]
-    exact congrArg (· * _) (negOnePow_congr (by unfold flips; omega))
+    exact congrArg (· * _) (negOnePow_congr (flips_swap odd hg))
   · exact halve odd ⟨-1, by omega⟩
   · exact halve odd ⟨0, by omega⟩
 

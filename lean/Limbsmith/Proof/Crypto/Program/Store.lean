@@ -59,11 +59,6 @@ theorem cellsAt_entry {size : Nat} (sizes : ∀ j, (f j).length = size) (inside 
     ((cellsAt f i n).drop (j * size)).take size = f (i + j) := by
   simpa [cellsAt_one] using cellsAt_slice (i := i) (m := 1) sizes inside
 
-/-- Equal runs have equal entries. -/
-theorem entry_eq_of_cellsAt {size k : Nat} (left : ∀ j, (f j).length = size) (right : ∀ j, (g j).length = size)
-    (same : cellsAt f i n = cellsAt g j n) (inside : k < n) : f (i + k) = g (j + k) := by
-  rw [← cellsAt_entry left inside, same, cellsAt_entry right inside]
-
 /-- An entry of one cell. -/
 theorem entry_eq_getD (sizes : ∀ j, (f j).length = 1) (inside : j < n) : f (i + j) = [(cellsAt f i n).getD j 0] := by
   have h : j < (cellsAt f i n).length := by rw [length_cellsAt sizes]; omega
@@ -117,12 +112,71 @@ theorem Store.update_eq {places : List Place} (frame : ∀ name j, ¬(∃ p ∈ 
 theorem valuesOf_zero {x : List Int} {rest : List (List Int)} : valuesOf (x :: rest) 0 = x := rfl
 theorem valuesOf_succ {x : List Int} {rest : List (List Int)} : valuesOf (x :: rest) (i + 1) = valuesOf rest i := rfl
 
-theorem IsBit.low {cells : List Int} (h : IsBit cells) : cells.map (· % 2 ^ 32) = cells := by
-  obtain rfl | rfl := h <;> rfl
-
 /-- The entries of a place. -/
 def Place.entries (σ : Scope) (s : Store) (p : Place) : List (List Int) :=
   (List.range (p.count.value σ)).map fun j => s p.array.name (p.index.value σ + j)
+
+/-! ## Tactics
+
+They have lemmas for each constructor in place of definitions by cases, and take lists apart before they look under a binder.
+Otherwise `simp` would unfold such definitions on variables, and try in vain to rule their cases out. -/
+
+theorem Arg.written_eq : (∀ p, (input p).written = []) ∧ (∀ p, (output p).written = [p]) ∧ (∀ p, (both p).written = [p]) ∧
+    (∀ p, (flag p).written = []) ∧ ∀ e, (number e).written = [] := by and_intros <;> intro <;> rfl
+
+theorem Arg.numbers_eq : (∀ p, (input p).numbers = []) ∧ (∀ p, (output p).numbers = []) ∧ (∀ p, (both p).numbers = []) ∧
+    (∀ p, (flag p).numbers = []) ∧ ∀ e, (number e).numbers = [e] := by and_intros <;> intro <;> rfl
+
+theorem Arg.inputs_eq : (∀ p, (input p).inputs = [p]) ∧ (∀ p, (output p).inputs = []) ∧ (∀ p, (both p).inputs = []) ∧
+    (∀ p, (flag p).inputs = []) ∧ ∀ e, (number e).inputs = [] := by and_intros <;> intro <;> rfl
+
+theorem Arg.places_eq : (∀ p, (input p).places = [p]) ∧ (∀ p, (output p).places = [p]) ∧ (∀ p, (both p).places = [p]) ∧
+    (∀ p, (flag p).places = [p]) ∧ ∀ e, (number e).places = [] := by and_intros <;> intro <;> rfl
+
+theorem Arg.before_eq : (∀ p, (input p).before σ s = p.cells σ s) ∧ (∀ p, (output p).before σ s = []) ∧
+    (∀ p, (both p).before σ s = p.cells σ s) ∧ (∀ p, (flag p).before σ s = (p.cells σ s).map (· % 2 ^ 32)) ∧
+    ∀ e, (number e).before σ s = [((e.value σ : Nat) : Int)] := by and_intros <;> intro <;> rfl
+
+theorem Arg.after_eq : (∀ p, (input p).after σ s = []) ∧ (∀ p, (output p).after σ s = p.cells σ s) ∧
+    (∀ p, (both p).after σ s = p.cells σ s) ∧ (∀ p, (flag p).after σ s = []) ∧ ∀ e, (number e).after σ s = [] := by
+  and_intros <;> intro <;> rfl
+
+theorem Public.safe_eq : (∀ n, (lit n).Safe σ) ∧ (∀ k, (given k).Safe σ) ∧ (∀ x, (counter x).Safe σ) ∧ (∀ x, (var x).Safe σ) ∧
+    ∀ o a b, (op o a b).Safe σ ↔ a.Safe σ ∧ b.Safe σ ∧ o.Safe (a.value σ) (b.value σ) :=
+  ⟨fun _ => trivial, fun _ => trivial, fun _ => trivial, fun _ => trivial, fun _ _ _ => .rfl⟩
+
+/-- All of the list have the property. -/
+def Each {α : Type} (property : α → Prop) : List α → Prop
+  | [] => True
+  | x :: rest => property x ∧ Each property rest
+
+private theorem each_iff {α : Type} {property : α → Prop} {list : List α} : Each property list ↔ ∀ x ∈ list, property x := by
+  induction list <;> simp [Each, *]
+
+/-- No write meets a later one, or an input. -/
+def Separate (σ : Scope) (inputs : List Place) : (written : List Place) → Prop
+  | [] => True
+  | p :: rest => Each (p.Apart σ) rest ∧ Each (p.Apart σ) inputs ∧ Separate σ inputs rest
+
+/-- The usual call, which shares nothing. -/
+theorem Invocation.placed_of {I : Interface} {args : List Arg}
+    (h : Each (Place.InBounds σ) (args.flatMap Arg.places) ∧ Each (Public.Safe σ) (args.flatMap Arg.numbers) ∧
+      Separate σ (args.flatMap Arg.inputs) (args.flatMap Arg.written)) : Placed ⟨σ, I, args, none⟩ := by
+  have separate {inputs written : List Place} (h : Separate σ inputs written) :
+      written.Pairwise (Place.Apart σ) ∧ ∀ p ∈ written, ∀ q ∈ inputs, p.Apart σ q := by
+    induction written with
+    | nil => exact ⟨.nil, nofun⟩
+    | cons _ _ ih => exact ⟨.cons (each_iff.1 h.1) (ih h.2.2).1, List.forall_mem_cons.2 ⟨each_iff.1 h.2.1, (ih h.2.2).2⟩⟩
+  simp only [Placed, places, written, Option.toList_none, List.append_nil]
+  exact ⟨each_iff.1 h.1, each_iff.1 h.2.1, (separate h.2.2).1, fun _ hw p hp _ hr q hq => .inl <| (separate h.2.2).2
+    p (List.mem_flatMap.2 ⟨_, List.fst_mem_of_mem_zipIdx hw, hp⟩) q (List.mem_flatMap.2 ⟨_, List.fst_mem_of_mem_zipIdx hr, hq⟩)⟩
+
+/-- Proves a side condition of `program_simp`. Arithmetic cannot tell names apart, so it is not tried on them. -/
+macro "program_side" : tactic => `(tactic| first
+  | ((with_reducible refine (?_ : ¬@Eq String _ _))
+     first | with_reducible assumption | simp only [String.reduceEq, not_false_eq_true] | skip)
+  | with_reducible assumption
+  | omega)
 
 /-- Evaluates public values, arguments and reads of the store, with `omega` to tell entries apart. It leaves contracts and
 arithmetic alone: name in brackets the contract, any array that is a `def`, and any hypotheses. -/
@@ -130,16 +184,18 @@ syntax "program_simp" (" [" Lean.Parser.Tactic.simpLemma,* "]")? (Lean.Parser.Ta
 
 macro_rules
   | `(tactic| program_simp $[[$extra,*]]? $[$location]?) => `(tactic|
-    simp -failIfUnchanged (disch := first | (simp only [String.reduceEq, not_false_eq_true]; done) | assumption | omega) only [
+    simp -failIfUnchanged (disch := program_side) only [
       Store.update, Store.setAll, Store.set_same, Store.set_other, patch_inside, patch_outside, cellsAt_patch_inside,
-      cellsAt_patch_outside, cellsAt_one, Place.cells, Place.entries, Place.extent, Arg.before, Arg.after, Arg.written, Arg.numbers,
-      Invocation.before, Invocation.after, Invocation.contract, Invocation.written, valuesOf_zero, valuesOf_succ, entry, Decl.arg,
-      Public.value, Public.value_ofNat, Public.add_eq, Public.sub_eq, Public.mul_eq, Public.div_eq, Public.mod_eq, Public.Op.apply,
-      Names.set, Test.holds, List.map_cons, List.map_nil, List.flatMap_cons, List.flatMap_nil, List.cons_append, List.nil_append,
-      List.append_nil, List.getD_cons_zero, List.getD_cons_succ, List.headD_cons, List.length_cons, List.length_nil, List.range_succ, List.range_zero,
-      List.forall_mem_cons, List.not_mem_nil, Option.toList_some, Option.toList_none, String.reduceEq, Nat.reduceAdd, Nat.zero_add,
-      Nat.add_zero, Nat.one_mul, Nat.mul_one, ↓reduceIte, decide_eq_true_eq, and_true, true_and, true_implies, false_implies,
-      implies_true, $(extra.getD ⟨#[]⟩),*] $[$location]?)
+      cellsAt_patch_outside, cellsAt_one, Place.cells, Place.entries, Place.extent, Arg.before_eq, Arg.after_eq, Arg.written_eq,
+      Arg.numbers_eq, ↓List.flatMap_cons, Invocation.before, Invocation.after, Invocation.contract, Invocation.written,
+      valuesOf_zero, valuesOf_succ, entry, Decl.arg, Public.value, Public.value_ofNat, Public.add_eq, Public.sub_eq,
+      Public.mul_eq, Public.div_eq, Public.mod_eq, Public.Op.apply, Names.set, Test.holds, ↓List.map_cons, List.map_cons,
+      List.map_nil, List.flatMap_cons, List.flatMap_nil, List.cons_append, List.nil_append, List.append_nil,
+      List.getD_cons_zero, List.getD_cons_succ, List.headD_cons, List.length_cons, List.length_nil, List.range_succ,
+      List.range_zero, List.forall_mem_cons, List.not_mem_nil, Option.toList_some, Option.toList_none, String.reduceEq,
+      Nat.reduceAdd, Nat.zero_add, Nat.add_zero, Nat.one_mul, Nat.mul_one, ↓reduceIte, decide_eq_true_eq, and_true, true_and,
+      true_implies, false_implies, implies_true,
+      $(extra.getD ⟨#[]⟩),*] $[$location]?)
 
 /-- Shows that public arithmetic does not overflow, and that places are in bounds, apart and of the right sizes. -/
 syntax "program_safe" (" [" Lean.Parser.Tactic.simpLemma,* "]")? : tactic
@@ -148,11 +204,18 @@ macro_rules
   | `(tactic| program_safe $[[$extra,*]]?) => `(tactic| first
     | exact trivial
     | exact Or.inl rfl
-    | ((try refine Or.inr ?_)
-       simp [Invocation.Placed, Invocation.Matches, Invocation.places, Invocation.written, Invocation.contract, Arg.places, Arg.written,
-         Arg.inputs, Arg.numbers, Arg.Matches, Place.InBounds, Place.Apart, Place.extent, Decl.Touches, Test.Safe, Public.Safe,
+    | ((with_reducible first | refine Or.inr (Invocation.placed_of ?_) | refine Invocation.placed_of ?_)
+       simp only [↓List.flatMap_cons, ↓List.flatMap_nil, Arg.places_eq, Arg.numbers_eq, Arg.inputs_eq, Arg.written_eq,
+         List.cons_append, List.nil_append, Each, Separate, Place.InBounds, Place.Apart, Decl.Touches, Public.safe_eq,
          Public.safe_ofNat, Public.Op.Safe, Public.value, Public.value_ofNat, Public.add_eq, Public.sub_eq, Public.mul_eq,
-         Public.div_eq, Public.mod_eq, Public.Op.apply, Names.set, copying, filling, entry, Decl.arg, List.range_succ,
-         $(extra.getD ⟨#[]⟩),*] <;> omega))
+         Public.div_eq, Public.mod_eq, Public.Op.apply, Names.set, List.getD_cons_zero, List.getD_cons_succ, String.reduceEq,
+         List.not_mem_nil, ↓reduceIte, Nat.zero_add, Nat.le_refl, or_false, false_implies, true_implies, and_true, true_and,
+         $(extra.getD ⟨#[]⟩),*] <;> omega)
+    | ((try refine Or.inr ?_)
+       simp [Invocation.Placed, Invocation.Matches, Invocation.places, Invocation.written, Invocation.contract, Arg.places_eq,
+         Arg.written_eq, Arg.inputs_eq, Arg.numbers_eq, Arg.Matches, Place.InBounds, Place.Apart, Place.extent, Decl.Touches,
+         Test.Safe, Public.safe_eq, Public.safe_ofNat, Public.Op.Safe, Public.value, Public.value_ofNat, Public.add_eq,
+         Public.sub_eq, Public.mul_eq, Public.div_eq, Public.mod_eq, Public.Op.apply, Names.set, copying, filling, entry,
+         Decl.arg, List.range_succ, -forall_const, $(extra.getD ⟨#[]⟩),*] <;> omega))
 
 end Limbsmith.Crypto.Program

@@ -18,11 +18,13 @@ private theorem flatten_getElem? {α : Type} {size j : Nat} (below : j < size) :
     exact List.getElem?_append_left (sizes row List.mem_cons_self ▸ below)
   | row :: _, i + 1, sizes, inside => by
     have ⟨first, others⟩ := List.forall_mem_cons.1 sizes
-    rw [List.flatten_cons, Nat.mul_succ, List.getElem?_append_right (by omega), show size * i + size + j - row.length = size * i + j by omega]
+    rw [List.flatten_cons, Nat.mul_succ, List.getElem?_append_right (by omega),
+      show size * i + size + j - row.length = size * i + j by omega]
     exact flatten_getElem? below others (Nat.lt_of_succ_lt_succ inside)
 
-private theorem encodePoints_some {K : Type} [Field K] {F : Layout} {table : List (Int × Int)} {entries : List (List Int)} {j : Nat}
-    {R : Int × Int} (ring : IsIntegersModulo K F.prime) (h : encodePoints F table = some entries) (found : table[j]? = some R) :
+private theorem encodePoints_some {K : Type} [Field K] {F : Layout} {table : List (Int × Int)} {entries : List (List Int)}
+    {j : Nat} {R : Int × Int} (ring : IsIntegersModulo K F.prime) (h : encodePoints F table = some entries)
+    (found : table[j]? = some R) :
     ∃ _ : j < entries.length, Shows F (point K R).Affine entries[j] := by
   obtain ⟨all, ⟨⟩⟩ := Option.ite_none_right_eq_some.1 h
   obtain ⟨inside, rfl⟩ := List.getElem?_eq_some_iff.1 found
@@ -53,8 +55,10 @@ private theorem multiply_correct (small : S.Small) (covers : S.D.n ≤ 2 ^ ((S.b
   program_simp [Setup.multiply, Decl.whole]
   exact out
 
-private theorem multiplyGenerator_correct (small : S.Small) (covers : S.D.n ≤ 2 ^ ((S.bits + 1) * S.digits)) (fixed : S.fixed = true)
-    {rows : List (List (Int × Int))} {entries : List (List Int)} (computed : S.D.rows (S.bits + 1) S.digits S.D.generator = some rows)
+private theorem multiplyGenerator_correct (small : S.Small) (covers : S.D.n ≤ 2 ^ ((S.bits + 1) * S.digits))
+    (fixed : S.fixed = true)
+    {rows : List (List (Int × Int))} {entries : List (List Int)}
+      (computed : S.D.rows (S.bits + 1) S.digits S.D.generator = some rows)
     (encoded : encodePoints S.F rows.flatten = some entries) :
     (S.multiplyGenerator entries).Correct (interface (⟨S.D, S.F, .multiplyGenerator S.vartime⟩ : Goal)) := by
   refine .plain rfl (by signature Setup.multiplyGenerator) rfl fun s holds ⟨below, model⟩ => ?_
@@ -81,24 +85,29 @@ section
 variable (model : Nonempty (Model S.D))
 
 omit suits in
-private theorem ofPoint_runs (below : number (s "u2" 0) < S.D.n) (on : IsPoint S.F (S.D.curve (Classical.choice model).K) (s "point" 0)) :
+private theorem ofPoint_runs (below : number (s "u2" 0) < S.D.n)
+    (on : IsPoint S.F (S.D.curve (Classical.choice model).K) (s "point" 0)) :
     Runs P [] c [S.ofPoint] (fun _ t => t "u1" = s "u1" ∧ IsProjective S.F (t "sum" 0)
       ((S.D.curve _).multiple (affineOf S.F (Classical.choice model).K (s "point" 0)) (number (s "u2" 0)).toNat)) v s := by
-  refine writes (G := (IsProjective S.F · ((S.D.curve _).multiple (affineOf S.F (Classical.choice model).K (s "point" 0)) (number (s "u2" 0)).toNat)))
+  refine writes (G := (IsProjective S.F · ((S.D.curve _).multiple (affineOf S.F (Classical.choice model).K (s "point" 0))
+    (number (s "u2" 0)).toNat)))
     (fun _ => ?_) fun t wrote sum _ => .done ⟨wrote.get _, sum⟩
   program_simp
   exact ⟨⟨below, model, on⟩, fun _ _ post => post.2⟩
 
-private theorem addGenerator_runs {R : Point (Classical.choice model).K} (below : number (s "u1" 0) < S.D.n) (on : (S.D.curve _).Contains R)
+private theorem addGenerator_runs {R : Point (Classical.choice model).K} (below : number (s "u1" 0) < S.D.n)
+    (on : (S.D.curve _).Contains R)
     (sum : IsProjective S.F (s "sum" 0) R) :
     Runs P [] c S.addGenerator (fun _ t => IsProjective S.F (t "out" 0)
       ((S.D.curve _).add ((S.D.curve _).multiple (point _ S.D.generator) (number (s "u1" 0)).toNat) R)) v s := by
-  refine writes (G := (IsProjective S.F · ((S.D.curve _).multiple (point (Classical.choice model).K S.D.generator) (number (s "u1" 0)).toNat)))
+  refine writes (G := (IsProjective S.F · ((S.D.curve _).multiple (point (Classical.choice model).K S.D.generator)
+    (number (s "u1" 0)).toNat)))
     (fun _ => ?_) fun t wrote last _ => ?_
   · program_simp
     exact ⟨⟨below, model⟩, fun _ _ post => post.2⟩
   rw [← wrote.get "sum"] at sum
-  exact writes (suits.addComplete ((suits.generator _).contains_multiple (number (s "u1" 0)).toNat) on (reads isProjective_iff.1 last)
+  exact writes (suits.addComplete ((suits.generator _).contains_multiple (number (s "u1" 0)).toNat) on
+    (reads isProjective_iff.1 last)
     (reads isProjective_iff.1 sum)) fun _ _ out _ => .done (isProjective_iff.2 out)
 
 end
@@ -123,14 +132,16 @@ private theorem combineSplit_correct {half : Nat} (small : S.Small) (free : S.fi
   have wide : (2 : Int) ^ halfBits ≤ 2 ^ ((S.bits + 1) * half) := by exact_mod_cast Nat.pow_le_pow_right Nat.two_pos covers
   have fit : Fit S (affineOf S.F (Classical.choice model).K (s "point" 0)) := ⟨suits, small, suits.generates on.2.2 nofun⟩
   refine .seq (fit.multiples_runs free on.shows) fun _ s₁ ⟨frame₁, table⟩ => ?_
-  refine .seq (fit.halves_runs free endomorphism (inner := inner) both (congrArg (number <| · 0) (frame₁ "first" (by simp) (by simp)))
-    (congrArg (number <| · 0) (frame₁ "second" (by simp) (by simp))) ?_ table (frame₁ "negations" (by simp) (by simp) ▸ sign 1 (by decide)))
-    fun _ s₂ ⟨frame₂, e, either, sum⟩ => ?_
+  refine .seq (fit.halves_runs free endomorphism (inner := inner) both
+    (congrArg (number <| · 0) (frame₁ "first" (by simp) (by simp)))
+    (congrArg (number <| · 0) (frame₁ "second" (by simp) (by simp))) ?_ table
+      (frame₁ "negations" (by simp) (by simp) ▸ sign 1 (by decide)))
+    fun _ s₂ ⟨frame₂, R, either, sum⟩ => ?_
   · exact List.forall_mem_cons.2 ⟨⟨scalar_nonneg holds _ 3 (by simp [Setup.combineSplit]), Int.lt_of_lt_of_le below1 wide, odd1⟩,
       List.forall_mem_singleton.2 ⟨scalar_nonneg holds _ 3 (by simp [Setup.combineSplit]), Int.lt_of_lt_of_le below2 wide, odd2⟩⟩
   have flag : IsFlag outer (s₂ "negations" 0) := by
     rw [frame₂ _ (by simp), frame₁ _ (by simp) (by simp)]; exact sign 0 (by decide)
-  refine writes (suits.projective (P := times (affineOf S.F (Classical.choice model).K (s "point" 0)) e) (b := outer) (reads flag.low) (reads sum))
+  refine writes (suits.projective (P := R) (b := outer) (reads flag.low) (reads sum))
     fun s₃ wrote₃ ⟨_, stands, right, X, Y, Z, same, zero⟩ _ => ?_
   subst same
   refine .comment (writes (suits.third (X := X) (Y := Y) (Z := Z) (reads stands)) fun s₄ wrote₄ z length => ?_)
@@ -141,7 +152,8 @@ private theorem combineSplit_correct {half : Nat} (small : S.Small) (free : S.fi
     obtain rfl | rfl | rfl := h <;> rw [wrote₄.get _, wrote₃.get _, frame₂ _ (by simp), frame₁ _ (by simp) (by simp)]
   refine .ask (show S.F.Valid _ from reads z.1) (fun t r _ (post : r = _) cell => ?_) (.inl rfl) (.inl rfl)
   program_simp at post cell ⊢
-  refine .declassify (if S.F.value (s₄ "z" 0) = 0 then 1 else 0) (by program_simp [cell, post]; split <;> rfl) (by split <;> decide) ?_
+  refine .declassify (if S.F.value (s₄ "z" 0) = 0 then 1 else 0) (by program_simp [cell, post]; split <;> rfl)
+    (by split <;> decide) ?_
   refine .join (fun _ t => t "u1" = s "u1" ∧ IsProjective S.F (t "sum" 0)
     ((S.D.curve _).multiple (affineOf S.F (Classical.choice model).K (s "point" 0)) (number (s "u2" 0)).toNat))
     (fun _ => ?_) (fun passed => .done ⟨reads frame _ (by simp), ?_⟩) (fun _ t ⟨same, sum⟩ => ?_) ⟨trivial, trivial⟩
@@ -149,14 +161,15 @@ private theorem combineSplit_correct {half : Nat} (small : S.Small) (free : S.fi
       (Store.set_other (by rintro rfl; simp at h)).trans (frame name h)
     simpa only [frame "u1" (by simp), frame "u2" (by simp), frame "point" (by simp)] using
       ofPoint_runs (s := s₄.set t "failure" 0 1) model (by rwa [frame _ (by simp)]) (by rwa [frame _ (by simp)])
-  · have finite : times (affineOf S.F (Classical.choice model).K (s "point" 0)) e ≠ .infinity := fun h => passed <| by
+  · have finite : R ≠ .infinity := fun h => passed <| by
       have := (suits.ring (Classical.choice model)).cast_eq_zero.1 (z.2.trans (zero h))
       rw [Layout.value, Int.emod_emod] at this
       program_simp [show S.F.value (s₄ "z" 0) = 0 from this]
-    obtain rfl := either.resolve_left fun h => finite (h ▸ times_zero)
+    obtain rfl := either.resolve_left finite
     program_simp [wrote₄.get "sum"]
     refine isProjective_iff.2 ⟨_, stands, cast (congrArg (Point.Projective · _) ?_) (right finite)⟩
-    rw [fit.signed, ← fit.g.times_natCast, Int.toNat_of_nonneg (scalar_nonneg holds "u2" (scalarWords S.D) (by simp [Setup.combineSplit]))]
+    rw [fit.signed, ← fit.g.times_natCast,
+      Int.toNat_of_nonneg (scalar_nonneg holds "u2" (scalarWords S.D) (by simp [Setup.combineSplit]))]
     refine times_congr (.trans ?_ congruent)
     rw [Int.mul_comm _ (factor inner), factor]
     generalize number (s "first" 0) + _ = x

@@ -3,7 +3,7 @@ import Limbsmith.Proof.Crypto.Weierstrass.Digits
 /-! What each part of a multiplication does to multiples of one point `B`. -/
 namespace Limbsmith.Crypto.Program.Weierstrass
 open Limbsmith.Weierstrass Shipped Curve Words
-variable {S : Setup} {M : Model S.D} {B : Point M.K} {P : Program (Callee Goal)} {c v : Names} {s₀ s t : Store}
+variable {S : Setup} {M : Model S.D} {B R : Point M.K} {P : Program (Callee Goal)} {c v : Names} {s₀ s t : Store}
   {Q : Names → Store → Prop} {rest : Block} {a b d : Int} {n : Nat} {i : Public} {negate : Bool}
 
 /-- Proves a claim on an argument from the same claim on the store. -/
@@ -17,6 +17,17 @@ structure Fit (S : Setup) {M : Model S.D} (B : Point M.K) : Prop where
   g : Generates (S.D.curve M.K) S.D.n B
 
 def Setup.weight (S : Setup) (i : Nat) : Nat := if S.fixed then (S.bits + 1) * i else 0
+
+/-- What the doublings of a round multiply by. -/
+def Setup.radix (S : Setup) : Nat := if S.fixed then 1 else 2 ^ (S.bits + 1)
+
+/-- The doublings, or with a fixed base the step to the next row, make room for a digit. -/
+theorem Setup.radix_mul (S : Setup) (a : Int) (n : Nat) :
+    S.radix * (a * 2 ^ S.weight (n + 1)) = 2 ^ (S.bits + 1) * a * 2 ^ S.weight n := by
+  unfold radix weight
+  split
+  · rw [Int.natCast_one, Int.one_mul, Nat.mul_succ, Int.pow_add, ← Int.mul_assoc, Int.mul_comm, ← Int.mul_assoc]
+  · rw [Int.natCast_pow, Int.mul_assoc]; rfl
 
 def IsEntry (S : Setup) {M : Model S.D} (R : Point M.K) : List Int → Prop := Shows S.F (if S.fixed then R.Affine else R.Jacobian)
 
@@ -58,7 +69,8 @@ theorem copies {name other : String} {F : Layout} {x y : Nat}
 theorem recodes {size offset count : Nat} {name : String}
     (next : ∀ t : Store, (∀ name, name ≠ "indices" → name ≠ "signs" → t name = s name) →
       (∀ j < offset, t "indices" j = s "indices" j ∧ t "signs" j = s "signs" j) →
-      (∀ j < count, IsDigit S (oddDigit (S.bits + 1) count (number (s name 0)) j) (t "indices" (offset + j)) (t "signs" (offset + j))) →
+      (∀ j < count, IsDigit S (oddDigit (S.bits + 1) count (number (s name 0)) j) (t "indices" (offset + j))
+        (t "signs" (offset + j))) →
       Runs P [] c rest Q v t) :
     Runs P [] c (.call (.task (.words (.oddDigits size (S.bits + 1) count))) [.output (S.indices.at (.lit offset) (.lit count)),
       .output (S.signs.at (.lit offset) (.lit count)), .input (scalar name size)] :: rest) Q v s := by
@@ -74,9 +86,10 @@ theorem recodes {size offset count : Nat} {name : String}
   change t "indices" _ = [(cellsAt (t "indices") _ _).getD _ _] at indices
   change t "signs" _ = [(cellsAt (t "signs") _ _).getD _ _] at signs
   rw [indices, signs, sign]
-  exact ⟨by simp only [IsFlag, decide_eq_true_eq], d.natAbs / 2, by rw [Setup.entries]; omega, congrArg ([·]) (by omega), by omega⟩
+  exact ⟨by simp only [IsFlag, decide_eq_true_eq], d.natAbs / 2, by rw [Setup.entries]; omega,
+    congrArg ([·]) (by omega), by omega⟩
 
-theorem widen_runs (suits : Suits S.D S.F) {R : Point M.K} (keeps : Keeps s₀ s) (entry : IsEntry S R (s "entry" 0)) :
+theorem widen_runs (suits : Suits S.D S.F) (keeps : Keeps s₀ s) (entry : IsEntry S R (s "entry" 0)) :
     Runs P [] c S.widen (fun _ t => Keeps s₀ t ∧ t "sum" = s "sum" ∧ Shows S.F R.Jacobian (t "last" 0)) v s := by
   unfold Setup.widen IsEntry at *
   split <;> rename_i fixed
@@ -99,9 +112,9 @@ theorem finite (nonzero : a ≠ 0) (small : a.natAbs < S.D.n) (shift : Nat) : ti
 
 /-- Small multiples that differ are no exception. -/
 theorem incomplete (apart : a ≠ 0 ∧ b ≠ 0 ∧ a ≠ b ∧ a.natAbs + b.natAbs < S.D.n) (shift : Nat) :
-    (S.D.curve M.K).incomplete (times B (a * 2 ^ shift)) (times B (b * 2 ^ shift)) = times B ((a + b) * 2 ^ shift) := by
-  rw [Curve.incomplete, if_neg, Int.add_mul]
-  · exact fit.g.times_add ..
+    (S.D.curve M.K).incomplete (times B (a * 2 ^ shift)) (times B (b * 2 ^ shift)) =
+      (S.D.curve M.K).add (times B (a * 2 ^ shift)) (times B (b * 2 ^ shift)) := by
+  refine if_neg ?_
   rintro (h | h | h)
   · exact fit.finite apart.1 (by omega) shift h
   · exact fit.finite apart.2.1 (by omega) shift h
@@ -137,24 +150,25 @@ theorem fetch_runs (keeps : Keeps s₀ s) (table : IsTable S B (s₀ "table")) (
   rw [same, keeps.get "table", ← magnitude]
   exact table n inside j below
 
-/-- The doublings, or with a fixed base the step to the next row, make room for a digit. -/
-theorem shift_runs (keeps : Keeps s₀ s) (sum : Shows S.F (times B (a * 2 ^ S.weight (n + 1))).Jacobian (s "sum" 0)) :
-    Runs P [] c S.shift (fun _ t => Keeps s₀ t ∧ Shows S.F (times B (2 ^ (S.bits + 1) * a * 2 ^ S.weight n)).Jacobian (t "sum" 0)) v s := by
-  unfold Setup.shift Setup.weight at *
-  split <;> rename_i fixed
-  · rw [if_pos fixed, Nat.mul_succ, Int.pow_add, ← Int.mul_assoc, Int.mul_comm, ← Int.mul_assoc] at sum
-    exact .done ⟨keeps, sum⟩
-  rw [if_neg fixed, Int.pow_zero, Int.mul_one] at sum
-  let power (j : Nat) := fit.g.monoid.pow ⟨times B a, a, rfl⟩ (2 ^ j)
-  refine .up (S.bits + 1) (fun j _ t => Keeps s₀ t ∧ Shows S.F (power j).1.Jacobian (t "sum" 0)) ⟨keeps, ?_⟩ ?_ ?_
-  · simpa only [power, Nat.pow_zero, Monoid.pow_one] using sum
-  · intro j _ _ s ⟨keeps, sum⟩
-    have ⟨e, same⟩ := (power j).2
-    refine writes (fit.suits.double (P := (power j).1) (same ▸ fit.g.contains e) (reads sum)) fun t wrote sum _ => ?_
-    exact .done ⟨keeps.wrote wrote, by simp only [power, Monoid.pow_two_pow]; exact sum⟩
-  · intro _ t ⟨keeps, sum⟩
-    simp only [power, fit.g.hom.pow, Monoid.integers_pow, Int.natCast_pow] at sum
-    exact .done ⟨keeps, by rw [Int.pow_zero, Int.mul_one]; exact sum⟩
+theorem shift_runs (keeps : Keeps s₀ s) (on : (S.D.curve M.K).Contains R) (sum : Shows S.F R.Jacobian (s "sum" 0)) :
+    Runs P [] c S.shift (fun _ t => Keeps s₀ t ∧ Shows S.F ((S.D.curve M.K).multiple R S.radix).Jacobian (t "sum" 0)) v s := by
+  rw [← multiple_one (E := S.D.curve M.K) (P := R)] at sum
+  unfold Setup.shift Setup.radix
+  split
+  · exact .done ⟨keeps, sum⟩
+  refine .up (S.bits + 1) (fun j _ t => Keeps s₀ t ∧ Shows S.F ((S.D.curve M.K).multiple R (2 ^ j)).Jacobian (t "sum" 0))
+    ⟨keeps, sum⟩ (fun j _ _ s ⟨keeps, sum⟩ => ?_) fun _ _ h => .done h
+  refine writes (fit.suits.double (fit.g.lawful.contains_multiple on (2 ^ j)) (reads sum)) fun t wrote sum _ => ?_
+  exact .done ⟨keeps.wrote wrote, fit.g.lawful.multiple_two_pow on j ▸ sum⟩
+
+/-- The generic round, with each digit at its weight. -/
+theorem round (a d : Int) (n : Nat) :
+    (S.D.curve M.K).add ((S.D.curve M.K).multiple (times B (a * 2 ^ S.weight (n + 1))) S.radix) (times B (d * 2 ^ S.weight n)) =
+      times B ((2 ^ (S.bits + 1) * a + d) * 2 ^ S.weight n) := by
+  rw [fit.g.round, S.radix_mul, ← Int.add_mul]
+
+theorem shifted (a : Int) (n : Nat) : (S.D.curve M.K).multiple (times B (a * 2 ^ S.weight (n + 1))) S.radix =
+    times B (2 ^ (S.bits + 1) * a * 2 ^ S.weight n) := by rw [fit.g.multiple_times, S.radix_mul]
 
 omit fit in
 theorem _root_.Limbsmith.Crypto.Program.Weierstrass.signed_natAbs (d x : Int) :
@@ -163,9 +177,10 @@ theorem _root_.Limbsmith.Crypto.Program.Weierstrass.signed_natAbs (d x : Int) :
   split <;> rename_i h <;> rw [decide_eq_true_eq] at h <;> congr 1 <;> omega
 
 theorem add_runs (keeps : Keeps s₀ s) (position : Is c i n) (inside : n < S.digits) (sign : IsFlag (d < 0) (s₀ "signs" n))
-    (sum : Shows S.F (times B a).Jacobian (s "sum" 0)) (entry : IsEntry S (times B (d.natAbs * b)) (s "entry" 0)) :
+    (on : (S.D.curve M.K).Contains R) (sum : Shows S.F R.Jacobian (s "sum" 0))
+    (entry : IsEntry S (times B (d.natAbs * b)) (s "entry" 0)) :
     Runs P [] c [S.add i] (fun _ t => Keeps s₀ t ∧
-      Shows S.F ((S.D.curve M.K).incomplete (times B a) (times B (d * b))).Jacobian (t "sum" 0)) v s := by
+      Shows S.F ((S.D.curve M.K).incomplete R (times B (d * b))).Jacobian (t "sum" 0)) v s := by
   have ⟨value, safe⟩ := position
   refine writes ?_ (fun t wrote sum _ => .done ⟨keeps.wrote wrote, sum⟩)
     (by dsimp only; program_safe [value, safe, Callable.interface, formula, Formula.Storage.scalar])
@@ -173,11 +188,12 @@ theorem add_runs (keeps : Keeps s₀ s) (position : Is c i n) (inside : n < S.di
   program_simp [value, keeps.get "signs"]
   unfold IsEntry at entry
   split <;> rename_i fixed
-  · exact fit.suits.addAffine (fit.g.contains _) (fit.g.contains _) sign.low sum (by rwa [if_pos fixed] at entry)
-  · exact fit.suits.add (fit.g.contains _) (fit.g.contains _) sign.low sum (by rwa [if_neg fixed] at entry)
+  · exact fit.suits.addAffine on (fit.g.contains _) sign.low sum (by rwa [if_pos fixed] at entry)
+  · exact fit.suits.add on (fit.g.contains _) sign.low sum (by rwa [if_neg fixed] at entry)
 
 theorem multiples_runs (free : S.fixed = false) (point : Shows S.F B.Affine (s "point" 0)) :
-    Runs P [] c S.multiples (fun _ t => (∀ name, name ≠ "table" → name ≠ "last" → t name = s name) ∧ IsTable S B (t "table")) v s := by
+    Runs P [] c S.multiples (fun _ t => (∀ name, name ≠ "table" → name ≠ "last" → t name = s name) ∧
+      IsTable S B (t "table")) v s := by
   have ⟨_, _, _, _⟩ := fit.small
   have positive : 0 < S.entries := Nat.two_pow_pos _
   have : S.length = S.entries := by simp [Setup.length, Setup.stride, free]
@@ -196,10 +212,11 @@ theorem multiples_runs (free : S.fixed = false) (point : Shows S.F B.Affine (s "
   · intro j _ v t ⟨frame, earlier, Z, current, twice⟩
     have sum := fit.incomplete (a := 2) (b := 2 * j + 1) (by omega) 0
     have finite := fit.finite (a := 2 + (2 * j + 1)) (by omega) (by omega) 0
-    simp only [← unit] at sum finite
+    simp only [← unit, fit.g.times_add] at sum finite
     have gives := fit.suits.addSameZ (fit.g.contains _) (fit.g.contains _) (sum ▸ finite) twice current
     rw [sum, show 2 + (2 * (j : Int) + 1) = 2 * (j + 1 : Nat) + 1 by omega] at gives
-    refine .call (reads (gives _).1) (fun t' r _ post => .done ?_) (by program_safe [Callable.interface, formula, Formula.Storage.scalar]) (.inl rfl)
+    refine .call (reads (gives _).1) (fun t' r _ post => .done ?_)
+      (by program_safe [Callable.interface, formula, Formula.Storage.scalar]) (.inl rfl)
     program_simp at post
     have result := (gives _).2 _ r post
     program_simp at result

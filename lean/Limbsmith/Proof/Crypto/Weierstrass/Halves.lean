@@ -3,11 +3,11 @@ import Limbsmith.Proof.Crypto.Weierstrass.Blocks
 infinity. -/
 namespace Limbsmith.Crypto.Program.Weierstrass
 open Limbsmith.Weierstrass Shipped Curve Words
-variable {S : Setup} {M : Model S.D} {B : Point M.K} {P : Program (Callee Goal)} {c v : Names} {s₀ s : Store} {a b d : Int}
+variable {S : Setup} {M : Model S.D} {B R : Point M.K} {P : Program (Callee Goal)} {c v : Names} {s₀ s : Store} {b d : Int}
   {i : Public} {n half : Nat} {inner : Bool}
 
-def Perhaps (S : Setup) {M : Model S.D} (B : Point M.K) (a : Int) (cells : List Int) : Prop :=
-  ∃ e, (e = 0 ∨ e = a) ∧ Shows S.F (times B e).Jacobian cells
+def Perhaps (S : Setup) {M : Model S.D} (R : Point M.K) (cells : List Int) : Prop :=
+  ∃ T, (T = .infinity ∨ T = R) ∧ Shows S.F T.Jacobian cells
 
 /-- What the image multiplies by. -/
 def factor (inner : Bool) : Int := (if inner then -1 else 1) * lambda
@@ -16,17 +16,23 @@ namespace Fit
 variable (fit : Fit S B) (free : S.fixed = false)
 include fit
 
-private theorem perhaps_add (keeps : Keeps s₀ s) (position : Is c i n) (inside : n < S.digits) (sign : IsFlag (d < 0) (s₀ "signs" n))
-    (sum : Perhaps S B a (s "sum" 0)) (entry : IsEntry S (times B (d.natAbs * b)) (s "entry" 0)) :
-    Runs P [] c [S.add i] (fun _ t => Keeps s₀ t ∧ Perhaps S B (a + d * b) (t "sum" 0)) v s := by
-  obtain ⟨e, either, sum⟩ := sum
-  refine (fit.add_runs keeps position inside sign sum entry).mono fun _ t _ ⟨keeps, sum⟩ => ⟨keeps, ?_⟩
-  rw [Curve.incomplete] at sum
-  split at sum <;> rename_i exception
-  · exact ⟨0, .inl rfl, by rwa [times, times_zero]⟩
-  obtain rfl | rfl := either
-  · exact absurd (.inl times_zero) exception
-  · exact ⟨_, .inr rfl, by rwa [fit.g.times_add] at sum⟩
+private theorem perhaps_shift (keeps : Keeps s₀ s) (on : (S.D.curve M.K).Contains R) (sum : Perhaps S R (s "sum" 0)) :
+    Runs P [] c S.shift (fun _ t => Keeps s₀ t ∧ Perhaps S ((S.D.curve M.K).multiple R S.radix) (t "sum" 0)) v s := by
+  obtain ⟨T, rfl | rfl, sum⟩ := sum
+  · exact (fit.shift_runs (R := .infinity) keeps trivial sum).mono fun _ _ _ h => ⟨h.1, _, .inl (multiple_infinity _), h.2⟩
+  · exact (fit.shift_runs keeps on sum).mono fun _ _ _ h => ⟨h.1, _, .inr rfl, h.2⟩
+
+private theorem perhaps_add (keeps : Keeps s₀ s) (position : Is c i n) (inside : n < S.digits)
+    (sign : IsFlag (d < 0) (s₀ "signs" n)) (on : (S.D.curve M.K).Contains R) (sum : Perhaps S R (s "sum" 0))
+    (entry : IsEntry S (times B (d.natAbs * b)) (s "entry" 0)) :
+    Runs P [] c [S.add i] (fun _ t => Keeps s₀ t ∧ Perhaps S ((S.D.curve M.K).add R (times B (d * b))) (t "sum" 0)) v s := by
+  obtain ⟨T, either, sum⟩ := sum
+  refine (fit.add_runs keeps position inside sign (by obtain rfl | rfl := either <;> trivial) sum entry).mono
+    fun _ t _ ⟨keeps, sum⟩ => ⟨keeps, _, ?_, sum⟩
+  rw [Curve.incomplete]
+  split <;> rename_i exception
+  · exact .inl rfl
+  · exact .inr (by rw [either.resolve_left fun h => exception (.inl h)])
 
 include free
 variable (endomorphism : HasEndomorphism (S.D.curve M.K))
@@ -34,8 +40,9 @@ include endomorphism
 
 private theorem addImage_runs (keeps : Keeps s₀ s) (table : IsTable S B (s₀ "table")) (position : Is c i n)
     (inside : half + n < S.digits) (digit : IsDigit S d (s₀ "indices" (half + n)) (s₀ "signs" (half + n)))
-    (flag : IsFlag inner (s₀ "negations" 1)) (sum : Perhaps S B a (s "sum" 0)) :
-    Runs P [] c (S.addImage half i) (fun _ t => Keeps s₀ t ∧ Perhaps S B (a + d * factor inner) (t "sum" 0)) v s := by
+    (flag : IsFlag inner (s₀ "negations" 1)) (on : (S.D.curve M.K).Contains R) (sum : Perhaps S R (s "sum" 0)) :
+    Runs P [] c (S.addImage half i) (fun _ t => Keeps s₀ t ∧
+      Perhaps S ((S.D.curve M.K).add R (times B (d * factor inner))) (t "sum" 0)) v s := by
   have ⟨_, _, _, _⟩ := fit.small
   replace position := (Is.lit (n := half)).add position (by omega)
   refine .seq (fit.fetch_runs keeps table position inside digit) fun _ s ⟨keeps, same, entry⟩ => ?_
@@ -50,16 +57,17 @@ private theorem addImage_runs (keeps : Keeps s₀ s) (table : IsTable S B (s₀ 
   rw [← keeps.get "negations"] at flag
   refine writes (fit.suits.image (x := x) (y := y) (b := inner) (reads flag.low) (reads entry)) fun t wrote image _ => ?_
   rw [← endomorphism x y (affine ▸ fit.g.contains _), ← affine, fit.g.multiple_times, fit.signed] at image
-  refine fit.perhaps_add (keeps.wrote wrote) position inside sign (by rwa [wrote.get "sum", same]) ?_
+  refine fit.perhaps_add (keeps.wrote wrote) position inside sign on (by rwa [wrote.get "sum", same]) ?_
   simp only [IsEntry, free, Bool.false_eq_true, ↓reduceIte]
   rwa [show (d.natAbs : Int) * factor inner = if inner then -(lambda * d.natAbs : Int) else lambda * d.natAbs by
     rw [factor, Int.mul_comm]; generalize (lambda : Int) = l; cases inner <;> simp [Int.neg_mul]]
 
-theorem halves_runs {k1 k2 : Int} (both : S.digits = 2 * half) (first : number (s "first" 0) = k1) (second : number (s "second" 0) = k2)
+theorem halves_runs {k1 k2 : Int} (both : S.digits = 2 * half) (first : number (s "first" 0) = k1)
+    (second : number (s "second" 0) = k2)
     (fits : ∀ k ∈ [k1, k2], 0 ≤ k ∧ k < 2 ^ ((S.bits + 1) * half) ∧ k % 2 = 1) (table : IsTable S B (s "table"))
     (flag : IsFlag inner (s "negations" 1)) :
     Runs P [] c (S.halves half) (fun _ t => (∀ name, name ∉ ["indices", "signs", "sum", "entry", "last"] → t name = s name) ∧
-      Perhaps S B (k1 + k2 * factor inner) (t "sum" 0)) v s := by
+      Perhaps S (times B (k1 + k2 * factor inner)) (t "sum" 0)) v s := by
   have ⟨_, _, _, _⟩ := fit.small
   have ⟨fit1, fit2⟩ := And.intro (fits k1 (by simp)) (fits k2 (by simp))
   have weight (i : Nat) : (2 : Int) ^ S.weight i = 1 := by simp [Setup.weight, free]
@@ -71,24 +79,26 @@ theorem halves_runs {k1 k2 : Int} (both : S.digits = 2 * half) (first : number (
   rw [← frame "table" (by simp) (by simp)] at table
   rw [← frame "negations" (by simp) (by simp)] at flag
   refine .seq (fit.fetch_runs .refl table .lit (by omega) (early (half - 1) (by omega))) fun _ t ⟨keeps, _, entry⟩ => ?_
-  rw [leading_top fit1.1 fit1.2.1 (by omega), Int.natAbs_of_nonneg (Int.le_of_lt (leading_pos fit1.1 _)), weight, Int.mul_one] at entry
+  rw [leading_top fit1.1 fit1.2.1 (by omega), Int.natAbs_of_nonneg (Int.le_of_lt (leading_pos fit1.1 _)), weight,
+    Int.mul_one] at entry
   simp only [IsEntry, free, Bool.false_eq_true, ↓reduceIte] at entry
   refine copies fun t wrote same => .seq (fit.addImage_runs free endomorphism (keeps.wrote wrote) table .lit (by omega)
-    (late (half - 1) (by omega)) flag ⟨_, .inr rfl, same ▸ entry⟩) fun _ t start => ?_
-  rw [leading_top fit2.1 fit2.2.1 (by omega)] at start
+    (late (half - 1) (by omega)) flag (fit.g.contains _) ⟨_, .inr rfl, same ▸ entry⟩) fun _ t start => ?_
+  rw [leading_top fit2.1 fit2.2.1 (by omega), fit.g.times_add] at start
   refine .down (half - 1) (fun i _ t => Keeps s₀ t ∧
-    Perhaps S B (leading S.bits k1 i + leading S.bits k2 i * factor inner) (t "sum" 0)) start ?_ ?_
-  · intro i _ _ t ⟨keeps, e, either, sum⟩
+    Perhaps S (times B (leading S.bits k1 i + leading S.bits k2 i * factor inner)) (t "sum" 0)) start ?_ ?_
+  · intro i _ _ t ⟨keeps, sum⟩
     have digit := early i (by omega)
-    refine .seq (fit.shift_runs (a := e) (n := 0) keeps (by rwa [weight, Int.mul_one])) fun _ t ⟨keeps, sum⟩ => ?_
+    refine .seq (fit.perhaps_shift keeps (fit.g.contains _) sum) fun _ t ⟨keeps, sum⟩ => ?_
     refine .seq (fit.fetch_runs keeps table .counter (by omega) digit) fun _ t ⟨keeps, same, entry⟩ => ?_
-    rw [weight, Int.mul_one, ← same] at sum
-    refine .step (fit.perhaps_add keeps .counter (by omega) digit.1
-      ⟨_, either.imp (fun h => by rw [h, Int.mul_zero]) (congrArg (2 ^ (S.bits + 1) * ·)), sum⟩ entry) fun _ t ⟨keeps, sum⟩ => ?_
-    refine (fit.addImage_runs free endomorphism keeps table .counter (by omega) (late i (by omega)) flag sum).mono
-      fun _ t _ ⟨keeps, sum⟩ => ⟨keeps, ?_⟩
+    refine .step (fit.perhaps_add keeps .counter (by omega) digit.1 (fit.g.lawful.contains_multiple (fit.g.contains _) _)
+      (same ▸ sum) entry) fun _ t ⟨keeps, sum⟩ => ?_
+    rw [fit.g.round] at sum
+    refine (fit.addImage_runs free endomorphism keeps table .counter (by omega) (late i (by omega)) flag (fit.g.contains _)
+      sum).mono fun _ t _ ⟨keeps, sum⟩ => ⟨keeps, ?_⟩
+    rw [fit.g.times_add, show (S.radix : Int) = 2 ^ (S.bits + 1) by simp [Setup.radix, free]] at sum
     rw [← leading_step (k := k1) (count := half) (by omega), ← leading_step (k := k2) (i := i) (count := half) (by omega)]
-    refine cast (congrArg (Perhaps S B · _) ?_) sum
+    refine cast (congrArg (fun e => Perhaps S (times B e) _) ?_) sum
     simp only [weight, Int.mul_add, Int.add_mul, Int.mul_assoc]
     omega
   · intro _ t ⟨keeps, sum⟩

@@ -12,7 +12,8 @@ private theorem apart (small : S.Small) (nonneg : 0 ≤ k) (below : k < S.D.n) {
   have := oddDigit_bounds S.bits S.digits k i
   have room : 16 * 2 ^ S.bits ≤ S.D.n := small.2.2.2
   have cast : (2 : Int) ^ (S.bits + 1) = (2 * 2 ^ S.bits : Nat) := by rw [← Nat.pow_succ', Int.natCast_pow]; rfl
-  have large := Int.mul_le_mul_of_nonneg_left (c := 2 ^ (S.bits + 1)) (show 1 ≤ _ from leading_pos (bits := S.bits) nonneg (i + 1)) (by omega)
+  have large := Int.mul_le_mul_of_nonneg_left (c := 2 ^ (S.bits + 1))
+    (show 1 ≤ _ from leading_pos (bits := S.bits) nonneg (i + 1)) (by omega)
   have : 0 < i → leading S.bits k i ≤ k / 2 + 1 := fun h => Nat.sub_add_cancel h ▸ leading_le nonneg (i - 1)
   dsimp only
   generalize 2 ^ (S.bits + 1) * leading S.bits k (i + 1) = a at step large
@@ -29,7 +30,8 @@ theorem Fit.windows_runs (fit : Fit S B) {base : Decl} (covers : S.D.n ≤ 2 ^ (
   have g := fit.g
   have start : S.weight 0 = 0 := by simp [Setup.weight]
   -- The correction and the digits.
-  refine .comment (writes (G := fun cells => cells.getD 0 0 = k % 2) (fun _ => ⟨trivial, fun y _ post => ?_⟩) fun s₁ wrote₁ low length => ?_)
+  refine .comment (writes (G := fun cells => cells.getD 0 0 = k % 2) (fun _ => ⟨trivial, fun y _ post => ?_⟩)
+    fun s₁ wrote₁ low length => ?_)
   · have := post 0 Nat.one_pos
     program_simp [scalar] at this
     simpa [digit] using this
@@ -38,7 +40,8 @@ theorem Fit.windows_runs (fit : Fit S B) {base : Decl} (covers : S.D.n ≤ 2 ^ (
     rw [same] at low ⊢
     exact congrArg ([·]) (by rw [show x = _ from low]; simp only [decide_eq_true_eq]; omega)
   rw [← wrote₁ baseName named] at affine
-  refine writes (fit.suits.correction (P := B) (b := k % 2 = 1) (reads parity.low) (reads affine)) fun s₂ wrote₂ correction _ => ?_
+  refine writes (fit.suits.correction (P := B) (b := k % 2 = 1) (reads parity.low) (reads affine))
+    fun s₂ wrote₂ correction _ => ?_
   refine recodes (offset := 0) fun s₀ frame _ digits => ?_
   simp only [wrote₂.get "scalar", wrote₁.get "scalar", scalar, Nat.zero_add] at digits
   rw [← wrote₁.get "table", ← wrote₂.get "table", ← frame "table" (by simp) (by simp)] at table
@@ -48,33 +51,37 @@ theorem Fit.windows_runs (fit : Fit S B) {base : Decl} (covers : S.D.n ≤ 2 ^ (
     · exact times_zero.symm] at correction
   clear frame wrote₁ wrote₂ parity affine low length scalar
   -- The top digit.
-  refine .comment (.seq (fit.fetch_runs .refl table .lit (by omega) (digits (S.digits - 1) (by omega))) fun _ s ⟨keeps, _, entry⟩ => ?_)
+  refine .comment (.seq (fit.fetch_runs .refl table .lit (by omega) (digits (S.digits - 1) (by omega)))
+    fun _ s ⟨keeps, _, entry⟩ => ?_)
   rw [leading_top nonneg (Int.lt_of_lt_of_le below (by exact_mod_cast covers)) (by omega),
     Int.natAbs_of_nonneg (Int.le_of_lt (leading_pos nonneg _)), show S.digits - 1 = S.digits - 2 + 1 by omega] at entry
   refine .seq (widen_runs fit.suits keeps entry) fun _ s ⟨keeps, _, last⟩ => copies fun s wrote same => .comment ?_
   -- Those between.
   refine .down (S.digits - 2) (fun i _ t => Keeps s₀ t ∧
-    Shows S.F (times B (leading S.bits k (i + 1) * 2 ^ S.weight (i + 1))).Jacobian (t "sum" 0)) ⟨keeps.wrote wrote, same ▸ last⟩ ?_ ?_
+    Shows S.F (times B (leading S.bits k (i + 1) * 2 ^ S.weight (i + 1))).Jacobian (t "sum" 0))
+      ⟨keeps.wrote wrote, same ▸ last⟩ ?_ ?_
   · intro i _ _ s ⟨keeps, sum⟩
     have position : Is (c.set "i" i) (.counter "i" + 1) (i + 1) := Is.counter.add .lit (by omega)
     have digit := digits (i + 1) (by omega)
-    refine .seq (fit.shift_runs keeps sum) fun _ s ⟨keeps, sum⟩ => ?_
+    refine .seq (fit.shift_runs keeps (g.contains _) sum) fun _ s ⟨keeps, sum⟩ => ?_
     refine .seq (fit.fetch_runs keeps table position (by omega) digit) fun _ s ⟨keeps, same, entry⟩ => ?_
-    refine (fit.add_runs keeps position (by omega) digit.1 (same ▸ sum) entry).mono fun _ t _ ⟨keeps, sum⟩ => ⟨keeps, ?_⟩
+    refine (fit.add_runs keeps position (by omega) digit.1 (g.lawful.contains_multiple (g.contains _) _) (same ▸ sum) entry).mono
+      fun _ t _ ⟨keeps, sum⟩ => ⟨keeps, ?_⟩
     have ⟨x, y, z, _, bound⟩ := apart fit.small nonneg below (i := i + 1) (by omega)
-    rwa [fit.incomplete ⟨x, y, z, bound i.succ_pos⟩, leading_step (by omega)] at sum
+    rwa [fit.shifted, fit.incomplete ⟨x, y, z, bound i.succ_pos⟩, ← fit.shifted, fit.round, leading_step (by omega)] at sum
   -- The last one.
   intro _ s ⟨keeps, sum⟩
   have digit := digits 0 (by omega)
   have ⟨_, nonzero, _, small, _⟩ := apart fit.small nonneg below (i := 0) (by omega)
   have finite := fit.finite (a := leading S.bits k (0 + 1)) (Int.ne_of_gt (leading_pos nonneg _))
-    (by have := leading_le (bits := S.bits) nonneg 0; have := leading_pos (bits := S.bits) nonneg (0 + 1); have := g.large; omega) (S.bits + 1)
+    (by have := leading_le (bits := S.bits) nonneg 0; have := leading_pos (bits := S.bits) nonneg (0 + 1)
+        have := g.large; omega) (S.bits + 1)
   have total := leading_step (bits := S.bits) (k := k) (count := S.digits) (i := 0) (by omega)
   generalize oddDigit _ _ _ 0 = d at digit nonzero small total
-  refine .comment (.seq (fit.shift_runs keeps sum) fun _ s ⟨keeps, sum⟩ => ?_)
+  refine .comment (.seq (fit.shift_runs keeps (g.contains _) sum) fun _ s ⟨keeps, sum⟩ => ?_)
   refine .seq (fit.fetch_runs keeps table .lit (by omega) digit) fun _ s ⟨keeps, same₁, entry⟩ => ?_
   refine .seq (widen_runs fit.suits keeps entry) fun _ s ⟨keeps, same₂, last⟩ => ?_
-  rw [← same₁, ← same₂, start, Int.pow_zero, Int.mul_one] at sum
+  rw [← same₁, ← same₂, fit.shifted, start, Int.pow_zero, Int.mul_one] at sum
   rw [Int.mul_comm] at finite
   refine writes (fit.suits.projective (P := times B (d.natAbs * 2 ^ S.weight 0)) (b := d < 0)
     (reads (keeps.get "signs" ▸ digit.1).low) (reads last)) fun s wrote₁ ⟨q, second, term, _⟩ _ => ?_

@@ -20,7 +20,8 @@ private theorem step_outputs : ∃ i j k l, (step C).outputs = [[i], [j], [k], [
 private theorem step_sources : (step C).sources =
     [.condition 4, .element ⟨5, 1, 0⟩, .element ⟨6, 1, 0⟩, .element ⟨7, 1, 0⟩, .element ⟨8, 1, 0⟩, .element ⟨9, 1, 0⟩] := rfl
 
-private theorem step_round {i j k l : Nat} (outputs : (step C).outputs = [[i], [j], [k], [l]]) (x1 : Int) (s : Rfc7748.State) (bit : Bool) :
+private theorem step_round {i j k l : Nat} (outputs : (step C).outputs = [[i], [j], [k], [l]]) (x1 : Int) (s : Rfc7748.State)
+    (bit : Bool) :
     let result (i : Nat) := ((step C).run [((s.swap ^^ bit).toNat : Nat), x1, s.x2, s.z2, s.x3, s.z3]).getD i 0 % C.p
     ⟨result i, result j, result k, result l, bit⟩ = C.round x1 s bit := by
   have h := step_yields (s.swap ^^ bit) C.a24 x1 s.x2 s.z2 s.x3 s.z3 [(C.a24, true)]
@@ -43,10 +44,11 @@ private theorem step_post (prime : L.layout.prime = C.p) (post : ((step C).contr
       cond / (2 ^ lane : Nat) % 2 = (swap ^^ bit).toNat →
       L.state a b c d lane bit = C.round (L.value x1 lane) (L.state x2 z2 x3 z3 lane swap) bit := by
   have ⟨i, j, k, l, outputs⟩ := @step_outputs C
-  have targets : (step C).targets = [(⟨0, 1, 0⟩, i), (⟨1, 1, 0⟩, j), (⟨2, 1, 0⟩, k), (⟨3, 1, 0⟩, l)] := by rw [Formula.targets, outputs]; rfl
+  have targets : (step C).targets = [(⟨0, 1, 0⟩, i), (⟨1, 1, 0⟩, j), (⟨2, 1, 0⟩, k), (⟨3, 1, 0⟩, l)] := by
+    rw [Formula.targets, outputs]; rfl
   simp only [Formula.contract, step_sources, targets, List.forall_mem_cons, List.map_cons, List.map_nil] at post
-  refine ⟨⟨fun l h => (post l h).1.1, fun l h => (post l h).2.1.1, fun l h => (post l h).2.2.1.1, fun l h => (post l h).2.2.2.1.1⟩,
-    fun lane inside swap bit same => ?_⟩
+  refine ⟨⟨fun l h => (post l h).1.1, fun l h => (post l h).2.1.1, fun l h => (post l h).2.2.1.1,
+    fun l h => (post l h).2.2.2.1.1⟩, fun lane inside swap bit same => ?_⟩
   have ⟨⟨_, ha⟩, ⟨_, hb⟩, ⟨_, hc⟩, ⟨_, hd⟩, _⟩ := post lane inside
   rw [← step_round outputs]
   simp only [Lanes.state, ← same, ← prime, Rfc7748.State.mk.injEq, and_true]
@@ -59,7 +61,8 @@ theorem rounds_correct {name : Name} (prime : L.layout.prime = name.curve.p) (fe
   show Program.Correct _ { contract := fun _ => roundsContract name.curve L }
   generalize name.curve = C at *
   refine Correct.plain rfl (by simp [roundsContract, rounds, Place.extent, Public.value]) rfl fun s holds pre => ?_
-  have sizes (j) : (s "changes" j).length = 1 := (holds.fits (words "changes" (.lit (C.bits + 1)) .input) (by simp [arrays, rounds]) j).1
+  have sizes (j) : (s "changes" j).length = 1 := (holds.fits (words "changes" (.lit (C.bits + 1)) .input)
+    (by simp [arrays, rounds]) j).1
   clear holds
   generalize whole : rounds C L = P
   rw [show P.params = _ from congrArg (·.params) whole.symm] at ⊢
@@ -80,7 +83,8 @@ theorem rounds_correct {name : Name} (prime : L.layout.prime = name.curve.p) (fe
   rw [Nat.zero_add] at cell
   refine .call ?_ (fun u r _ post => .done ?_) (.inr ?placed) (.inl rfl)
   case placed =>
-    simp only [Invocation.Placed, List.zipIdx_cons, List.zipIdx_nil, List.forall_mem_cons]
+    simp only [Invocation.Placed, List.zipIdx_cons, List.zipIdx_nil, List.forall_mem_cons, Arg.written_eq, Arg.inputs_eq,
+      List.not_mem_nil, false_implies, implies_true, true_and, and_true]
     program_safe [Callable.interface, Lanes.storage]
   · program_simp [Callable.interface, point, changes, cell, low]
     exact step_pre small base valid
