@@ -59,6 +59,7 @@ test)
     want golang-go command -v go
     want default-jdk-headless command -v javac
     want lld command -v ld.lld
+    want man-db command -v man
     want qemu-user command -v qemu-aarch64
     want python3-venv python3 -c 'import ensurepip'
     want libssl-dev has_header openssl/kdf.h
