@@ -20,7 +20,10 @@ def generator() -> str:
 
 
 @pytest.mark.skipif(not FULL, reason="proving the families again takes LIMBSMITH_FULL=1")
-@pytest.mark.parametrize(("family", "folder"), [("ed25519", "edwards25519"), ("weierstrass", "p256_points")])
+@pytest.mark.parametrize(
+    ("family", "folder"),
+    [("ed25519", "edwards25519"), ("x448_base", "x448_base"), ("weierstrass", "p256_points")],
+)
 def test_a_wrong_entry_is_refused(tmp_path, family, folder):
     shutil.copytree(GENERATED, tmp_path, dirs_exist_ok=True)
     tables = tmp_path / folder / "tables.rs"

@@ -1,5 +1,6 @@
+import Limbsmith.Check.Crypto.Edwards.Curve448
 import Limbsmith.Check.Crypto.Edwards.Tables
-/-! Inputs that meet the preconditions of the programs on edwards25519. -/
+/-! Inputs that meet the preconditions of the programs on Edwards curves. -/
 namespace Limbsmith.Examples.Edwards
 open Crypto Crypto.Program Crypto.Program.Edwards Edwards25519
 
@@ -30,5 +31,13 @@ example : (Goal.combination layout).contract.pre
   entry.length = 12 && Has layout entry (stored base) &&
     (List.range 12).all fun i => !decide (Has layout (entry.modify i (· + 1)) (stored base))
 #guard (multiples layout 1 2 1).isOk && !(multiples { layout with maxSum := 2 ^ 200 } 1 2 1).isOk
+
+def layout448 : Layout :=
+  { prime := Edwards448.p, limbs := (List.range 7).map (⟨64 * ·, 2 ^ 64 - 1⟩), maxSum := Edwards448.p, montgomeryBits := 0 }
+
+example : (Goal.x448 layout448).contract.pre (valuesOf [[], [4, 0, 0, 0, 0, 0, 2 ^ 63]]) := ⟨[5], by decide +kernel⟩
+
+#guard let values := Edwards448.stored Edwards448.base; let entry := encodeRow layout448 values
+  entry.length = 21 && Has layout448 entry values && (List.range 21).all fun i => !decide (Has layout448 (entry.modify i (· + 1)) values)
 
 end Limbsmith.Examples.Edwards

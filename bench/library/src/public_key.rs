@@ -23,7 +23,7 @@ fn usual() -> Vec<Operation> {
 }
 
 fn further() -> Vec<Operation> {
-    let mut rows = vec![ec::sign(Curve::P384), ec::verify(Curve::P384)];
+    let mut rows = vec![xdh::x448_keygen(), ec::sign(Curve::P384), ec::verify(Curve::P384)];
     rows.extend(ec::rows(Curve::P521));
     rows
 }

@@ -23,6 +23,7 @@ pub use self::fields::{Fields, Use};
 #[rustfmt::skip]
 pub const FAMILIES: &[Family] = &[
     edwards::FAMILY,
+    edwards::X448,
     big::FAMILY,
     hash_to_curve::FAMILY,
     weierstrass::FAMILY,

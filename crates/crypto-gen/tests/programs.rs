@@ -88,6 +88,8 @@ fn a_goal_or_a_plan_that_does_not_fit_is_refused() {
     let x448 = Data::new().number(1).flag(true).layout(FIELD.layout());
     refused(ProvedProgram::new("ladder", "x448", &x448, &Data::new(), &[]), "the field is not the curve's");
     refused(ProvedProgram::new("no such family", "x448", &x448, &Data::new(), &[]), "malformed");
+    let (comb, window) = (Data::new().number(3).layout(FIELD.layout()), Data::new().number(5));
+    refused(ProvedProgram::new("edwards", "x448", &comb, &window, &[]), "the field is not the curve's");
 
     // The end of a goal cannot be passed off as its plan, which would let callers take it for another.
     let all = Callee::of_field("field", &FIELD);

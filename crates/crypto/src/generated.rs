@@ -44,5 +44,7 @@ pub(crate) mod x25519_many;
 #[allow(clippy::eq_op, clippy::identity_op, reason = "some bits of a clamped scalar are constants")]
 pub(crate) mod x25519_words;
 pub(crate) mod x448;
+pub(crate) mod x448_base;
+pub(crate) mod x448_base_words;
 #[allow(clippy::eq_op, clippy::identity_op, reason = "some bits of a clamped scalar are constants")]
 pub(crate) mod x448_words;

@@ -68,7 +68,9 @@ def library : List (String × String × Source) := [
   ("completed_double", "R = 2P, in completed coordinates.", Completed.double),
   ("completed_add", "R = P + Q, or P - Q if negate is 1, for an addend Q.", Completed.add),
   ("completed_add_stored", "R = P + Q, or P - Q if negate is 1, for a stored addend Q.", Completed.addStored),
-  ("completed_addend", "Q is P as an addend.", Completed.addend)]
+  ("completed_addend", "Q is P as an addend.", Completed.addend),
+  ("untwisted_double", "R = 2P, in completed coordinates, on a curve with a = 1.", Untwisted.double),
+  ("untwisted_add_stored", "R = P + Q, or P - Q if negate is 1, for a stored Q on a curve with a = 1.", Untwisted.addStored)]
 
 def family : Nat → List (String × String × Source)
   | 0 => curves

@@ -19,6 +19,7 @@ unsafe extern "C" {
     safe fn ossl_x25519(out: &mut [u8; 32], private: &[u8; 32], public: &[u8; 32]) -> i32;
     safe fn ossl_x25519_public_from_private(out: &mut [u8; 32], private: &[u8; 32]);
     safe fn ossl_x448(out: &mut [u8; 56], private: &[u8; 56], public: &[u8; 56]) -> i32;
+    safe fn ossl_x448_public_from_private(out: &mut [u8; 56], private: &[u8; 56]);
 }
 
 fn written<const N: usize, R>(write: impl FnOnce(&mut [u8; N]) -> R) -> [u8; N] {
@@ -104,4 +105,14 @@ pub fn x448() -> Operation {
         })
         .with("openssl", move |_, out| put(out, written(|out| ossl_x448(out, &private, public.as_bytes()))))
         .with("crrl", move |_, out| put(out, crrl::x448::x448(public.as_bytes(), &private)))
+}
+
+pub fn x448_keygen() -> Operation {
+    let private = fixed_bytes::<56>("x448");
+    Operation::new("x448-keygen", Primitive::Curve448)
+        .with("limbsmith", move |_, out| {
+            put(out, x448::PrivateKey::new(&private).unwrap().public_key().as_bytes())
+        })
+        .with("openssl", move |_, out| put(out, written(|out| ossl_x448_public_from_private(out, &private))))
+        .with("crrl", move |_, out| put(out, crrl::x448::x448_base(&private)))
 }

@@ -232,6 +232,48 @@ fn both_sides_agree_with_openssl() {
     }
 }
 
+/// The tables' programs share no formula with the ladder.
+#[test]
+fn a_public_key_is_what_the_ladder_gives() {
+    let mut rng = Rng::with_seed(5);
+    for curve in [X25519, X448] {
+        let mut scalars =
+            Vec::from_iter((0..if is_full() { 5000 } else { 200 }).map(|_| bytes(&mut rng, curve.len)));
+        scalars.extend([0, 0xff, 0x55, 0xaa].map(|byte| vec![byte; curve.len]));
+        for (bit, others) in (0..8 * curve.len).flat_map(|bit| [(bit, 0), (bit, 0xff)]) {
+            let mut scalar = vec![others; curve.len];
+            scalar[bit / 8] ^= 1 << (bit % 8);
+            scalars.push(scalar);
+        }
+        on_each_path(&[curve.primitive], |path| {
+            for scalar in &scalars {
+                let expected = (curve.agree)(scalar, &curve.small(curve.base)).unwrap();
+                assert_eq!((curve.public_key)(scalar), Ok(expected), "{scalar:02x?}, {path}");
+            }
+        });
+    }
+}
+
+/// Clamping leaves four times the base point's order as it is. That multiple is infinity, which is written as 0.
+#[test]
+fn x448_has_a_private_key_whose_public_key_is_zero() {
+    let multiple = unhex(
+        "cc1361ad4a0ae38d543d1637ca09b38540da58bb266d3b11a78f28f3
+         fdffffffffffffffffffffffffffffffffffffffffffffffffffffff",
+    );
+    let base = X448.small(X448.base);
+    on_each_path(&[X448.primitive], |path| {
+        for scalar in (0..4).map(|offset| X448.near(multiple.clone(), offset)) {
+            assert_eq!((X448.public_key)(&scalar), Ok(vec![0; X448.len]), "{path}");
+            assert_eq!((X448.agree)(&scalar, &base), Err(Error::InvalidKey), "{path}");
+        }
+        let [below, above] =
+            [-4, 4].map(|offset| (X448.public_key)(&X448.near(multiple.clone(), offset)).unwrap());
+        assert_eq!(below, above, "{path}");
+        assert_eq!((X448.agree)(&X448.near(multiple.clone(), 4), &base), Ok(above), "{path}");
+    });
+}
+
 #[test]
 fn points_of_low_order_and_wrong_lengths_are_refused() {
     for curve in [X25519, X448] {

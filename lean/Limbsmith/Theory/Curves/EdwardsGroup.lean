@@ -1,9 +1,9 @@
 import Limbsmith.Theory.Curves.Edwards
-/-! The points of a complete twisted Edwards curve with `a = -1` are a commutative group. -/
+/-! The points of a complete twisted Edwards curve are a commutative group. -/
 namespace Limbsmith.Edwards
 open Lean.Grind
 open Curve (mul_ne_zero)
-variable {K : Type} [Field K] {d x1 y1 x2 y2 x3 y3 : K} {P Q R : K × K}
+variable {K : Type} [Field K] {a d x1 y1 x2 y2 x3 y3 : K} {P Q R : K × K}
 
 theorem mul_left_cancel {k a b : K} (unit : k ≠ 0) (h : k * a = k * b) : a = b :=
   AddCommGroup.sub_eq_zero_iff.1 ((Field.of_mul_eq_zero (a := k) (by clear unit; grobner)).resolve_left unit)
@@ -18,10 +18,10 @@ theorem add_comm (E : Edwards K) (P Q : K × K) : E.add P Q = E.add Q P := by
   congr 2 <;> grobner
 
 /-- The numerator and the denominator of `x`, and then those of `y`, in a sum of three points. -/
-private def triple (d x1 y1 x2 y2 x3 y3 : K) : (K × K) × K × K :=
-  let (e, h) := (x1 * y2 + y1 * x2, y1 * y2 + x1 * x2)
+private def triple (a d x1 y1 x2 y2 x3 y3 : K) : (K × K) × K × K :=
+  let (e, h) := (x1 * y2 + y1 * x2, y1 * y2 - a * x1 * x2)
   let (g, f) := (1 + d * x1 * x2 * y1 * y2, 1 - d * x1 * x2 * y1 * y2)
-  ((e * f * y3 + h * g * x3, f * g + d * e * h * x3 * y3), h * g * y3 + e * f * x3, f * g - d * e * h * x3 * y3)
+  ((e * f * y3 + h * g * x3, f * g + d * e * h * x3 * y3), h * g * y3 - a * e * f * x3, f * g - d * e * h * x3 * y3)
 
 private def IsFraction (x : K) (q : K × K) : Prop := q.2 ≠ 0 ∧ q.1 = x * q.2
 
@@ -38,53 +38,53 @@ private theorem isFraction {k a b a' b' : K} (unit : k ≠ 0) (hb : b ≠ 0) (to
     clear unit hb
     grobner⟩
 
-private theorem add_add (first : CanAdd ⟨-1, d⟩ (x1, y1) (x2, y2))
-    (second : CanAdd ⟨-1, d⟩ (add ⟨-1, d⟩ (x1, y1) (x2, y2)) (x3, y3)) :
-    let S := add ⟨-1, d⟩ (add ⟨-1, d⟩ (x1, y1) (x2, y2)) (x3, y3)
-    IsFraction S.1 (triple d x1 y1 x2 y2 x3 y3).1 ∧ IsFraction S.2 (triple d x1 y1 x2 y2 x3 y3).2 := by
+private theorem add_add (first : CanAdd ⟨a, d⟩ (x1, y1) (x2, y2))
+    (second : CanAdd ⟨a, d⟩ (add ⟨a, d⟩ (x1, y1) (x2, y2)) (x3, y3)) :
+    let S := add ⟨a, d⟩ (add ⟨a, d⟩ (x1, y1) (x2, y2)) (x3, y3)
+    IsFraction S.1 (triple a d x1 y1 x2 y2 x3 y3).1 ∧ IsFraction S.2 (triple a d x1 y1 x2 y2 x3 y3).2 := by
   have he := Field.div_mul_cancel (x := x1 * y2 + y1 * x2) first.1
-  have hh := Field.div_mul_cancel (x := y1 * y2 - -1 * x1 * x2) first.2
+  have hh := Field.div_mul_cancel (x := y1 * y2 - a * x1 * x2) first.2
   have unit := mul_ne_zero first.1 first.2
-  have plus : y1 * y2 + x1 * x2 = y1 * y2 - -1 * x1 * x2 := by clear he hh unit first second; grobner
-  simp only [add, CanAdd, triple, plus] at second he hh unit ⊢
-  clear plus first
+  simp only [add, CanAdd, triple] at second he hh unit ⊢
+  clear first
   generalize 1 + d * x1 * x2 * y1 * y2 = g, 1 - d * x1 * x2 * y1 * y2 = f, x1 * y2 + y1 * x2 = e,
-    y1 * y2 - -1 * x1 * x2 = h at *
+    y1 * y2 - a * x1 * x2 = h at *
   generalize e / g = x, h / f = y at *
   subst he hh
   refine ⟨isFraction unit second.1 ?_ ?_, isFraction unit second.2 ?_ ?_⟩ <;> clear unit second <;> grobner
 
-private def equation (d x y : K) : K := 1 + d * x ^ 2 * y ^ 2 - (-1 * x ^ 2 + y ^ 2)
+private def equation (a d x y : K) : K := 1 + d * x ^ 2 * y ^ 2 - (a * x ^ 2 + y ^ 2)
 
 /-- The combination of the three points' equations by which two ways to add them differ. -/
-private def defect (d x1 y1 x2 y2 x3 y3 u v sign : K) : K :=
-  let (m1, m2, m3, m4) := (v * y2 * x3, v * x2 * y3, u * y2 * y3, u * x2 * x3)
+private def defect (a d x1 y1 x2 y2 x3 y3 u v sign : K) : K :=
+  let (m1, m2, m3, m4) := (v * y2 * x3, v * x2 * y3, u * y2 * y3, -a * u * x2 * x3)
   let (m, n, k) := (m1 + m2 + m3 + m4, sign * (m1 - m2 - m3 + m4), m1 + m2 - m3 - m4)
   let (t1, t2, t3) := (x1 * y1, x2 * y2, x3 * y3)
-  d * t2 * ((t3 * k + t2 * m * (1 + x3 ^ 2 - y3 ^ 2)) * equation d x1 y1 +
-    (t1 * n - t2 * m * (1 + x1 ^ 2 - y1 ^ 2)) * equation d x3 y3 - d * t1 * t3 * (t1 * k + t3 * n) * equation d x2 y2)
+  d * t2 * ((t3 * k + t2 * m * (1 - a * x3 ^ 2 - y3 ^ 2)) * equation a d x1 y1 +
+    (t1 * n - t2 * m * (1 - a * x1 ^ 2 - y1 ^ 2)) * equation a d x3 y3 - d * t1 * t3 * (t1 * k + t3 * n) * equation a d x2 y2)
 
-private theorem cross (d x1 y1 x2 y2 x3 y3 : K) :
-    let (a, b) := (triple d x1 y1 x2 y2 x3 y3, triple d x2 y2 x3 y3 x1 y1)
-    a.1.1 * b.1.2 - b.1.1 * a.1.2 = defect d x1 y1 x2 y2 x3 y3 x1 y1 1 ∧
-    a.2.1 * b.2.2 - b.2.1 * a.2.2 = defect d x1 y1 x2 y2 x3 y3 y1 x1 (-1) := by
+private theorem cross (a d x1 y1 x2 y2 x3 y3 : K) :
+    let (l, r) := (triple a d x1 y1 x2 y2 x3 y3, triple a d x2 y2 x3 y3 x1 y1)
+    l.1.1 * r.1.2 - r.1.1 * l.1.2 = defect a d x1 y1 x2 y2 x3 y3 x1 y1 1 ∧
+    l.2.1 * r.2.2 - r.2.1 * l.2.2 = defect a d x1 y1 x2 y2 x3 y3 y1 (-a * x1) (-1) := by
   simp only [triple, defect, equation]
   constructor <;> grobner
 
-/-- The curve `-x² + y² = 1 + d·x²·y²`, where its law has no exception. -/
+/-- The curve `a·x² + y² = 1 + d·x²·y²`, where its law has no exception. -/
 structure Complete (K : Type) [Field K] where
-  d : K
+  (a d : K)
   two : (2 : K) ≠ 0
-  minusOne : ∃ root : K, root * root = -1
+  unit : a ≠ 0
+  root : ∃ root : K, root * root = a
   noRoot : ∀ root, root * root ≠ d
 
 namespace Complete
 variable (C : Complete K)
 
-abbrev curve : Edwards K := ⟨-1, C.d⟩
+abbrev curve : Edwards K := ⟨C.a, C.d⟩
 
 theorem canAdd (hP : C.curve.Contains P) (hQ : C.curve.Contains Q) : C.curve.CanAdd P Q :=
-  canAdd_of_complete C.two C.minusOne C.noRoot hP hQ
+  canAdd_of_complete C.two C.root C.noRoot hP hQ
 
 theorem contains_add (hP : C.curve.Contains P) (hQ : C.curve.Contains Q) : C.curve.Contains (C.curve.add P Q) :=
   hP.add hQ (C.canAdd hP hQ)
@@ -96,16 +96,18 @@ theorem add_assoc (hP : C.curve.Contains P) (hQ : C.curve.Contains Q) (hR : C.cu
   obtain ⟨x3, y3⟩ := R
   have left := add_add (C.canAdd hP hQ) (C.canAdd (C.contains_add hP hQ) hR)
   have right := add_add (C.canAdd hQ hR) (C.canAdd (C.contains_add hQ hR) hP)
-  have on {x y : K} (h : C.curve.Contains (x, y)) : equation C.d x y = 0 := AddCommGroup.sub_eq_zero_iff.2 h.symm
-  have vanishes (u v sign : K) : defect C.d x1 y1 x2 y2 x3 y3 u v sign = 0 := by
+  have on {x y : K} (h : C.curve.Contains (x, y)) : equation C.a C.d x y = 0 := AddCommGroup.sub_eq_zero_iff.2 h.symm
+  have vanishes (u v sign : K) : defect C.a C.d x1 y1 x2 y2 x3 y3 u v sign = 0 := by
     simp only [defect, on hP, on hQ, on hR, Semiring.mul_zero, Semiring.add_zero, AddCommGroup.sub_self]
-  have both := cross C.d x1 y1 x2 y2 x3 y3
+  have both := cross C.a C.d x1 y1 x2 y2 x3 y3
   rw [add_comm _ (x1, y1) (C.curve.add ..)]
   exact Prod.ext (left.1.eq right.1 (both.1.trans (vanishes ..))) (left.2.eq right.2 (both.2.trans (vanishes ..)))
 
-theorem one_add_ne_zero (z : K) : 1 + C.d * z ^ 2 ≠ 0 := fun h =>
-  have ⟨i, hi⟩ := C.minusOne
-  C.noRoot (i * C.d * z) (by grobner)
+theorem sub_ne_zero (z : K) : C.a - C.d * z ^ 2 ≠ 0 := fun h => by
+  have ⟨r, hr⟩ := C.root
+  have inverse := Field.mul_inv_cancel C.unit
+  generalize C.a⁻¹ = b at inverse
+  exact C.noRoot (r * b * C.d * z) (by grobner)
 
 structure Point where
   x : K
@@ -132,12 +134,12 @@ theorem Point.pair_add (P Q : C.Point) : (P + Q).pair = C.curve.add P.pair Q.pai
 theorem Point.add_spec (P Q : C.Point) :
     let t := C.d * P.x * Q.x * P.y * Q.y
     1 + t ≠ 0 ∧ 1 - t ≠ 0 ∧ (P + Q).x * (1 + t) = P.x * Q.y + P.y * Q.x ∧
-      (P + Q).y * (1 - t) = P.y * Q.y - -1 * P.x * Q.x :=
+      (P + Q).y * (1 - t) = P.y * Q.y - C.a * P.x * Q.x :=
   have can := C.canAdd P.on Q.on
   ⟨can.1, can.2, Field.div_mul_cancel can.1, Field.div_mul_cancel can.2⟩
 
 theorem Point.add_eq {P Q R : C.Point} (hx : P.x * Q.y + P.y * Q.x = R.x * (1 + C.d * P.x * Q.x * P.y * Q.y))
-    (hy : P.y * Q.y - -1 * P.x * Q.x = R.y * (1 - C.d * P.x * Q.x * P.y * Q.y)) : P + Q = R :=
+    (hy : P.y * Q.y - C.a * P.x * Q.x = R.y * (1 - C.d * P.x * Q.x * P.y * Q.y)) : P + Q = R :=
   have can := C.canAdd P.on Q.on
   Point.ext (Prod.ext (div_eq can.1 hx) (div_eq can.2 hy))
 

@@ -8,25 +8,34 @@ variable {K : Type} [Field K] {C : Complete K} {P Q : C.Point} {a24 u x2 z2 x3 z
 /-- `(x : z)` is the image of the point on the Montgomery curve. -/
 def Point.HasU (P : C.Point) (x z : K) : Prop := ∃ k, k ≠ 0 ∧ x = k * (1 + P.y) ∧ z = k * (1 - P.y)
 
-theorem Point.HasU.double (same : (1 + C.d) * (1 + a24) = 1) (h : P.HasU x2 z2) :
+/-- From `y = h / f`. -/
+theorem hasU_fraction {f : K} (unit : f ≠ 0) : P.HasU (f + P.y * f) (f - P.y * f) := ⟨f, unit, by clear unit; grobner, by clear unit; grobner⟩
+
+theorem hasU_negated {f : K} (unit : f ≠ 0) : P.HasU (-1 * (P.y * f + f)) (P.y * f - f) :=
+  ⟨-f, fun h => unit (by clear unit; grobner), by clear unit; grobner, by clear unit; grobner⟩
+
+theorem Point.HasU.double (same : (C.a - C.d) * (1 + a24) = C.a) (h : P.HasU x2 z2) :
     let (aa, bb) := ((x2 + z2) ^ 2, (x2 - z2) ^ 2)
     (P + P).HasU (aa * bb) ((aa - bb) * (aa + a24 * (aa - bb))) := by
   obtain ⟨k, unit, rfl, rfl⟩ := h
   obtain ⟨-, hf, -, hy⟩ := P.add_spec P
-  have ha : 1 + a24 ≠ 0 := fun h => Field.zero_ne_one (by rw [← same, h, Semiring.mul_zero])
+  have ha : 1 + a24 ≠ 0 := fun h => C.unit (by rw [← same, h, Semiring.mul_zero])
+  have inverse := Field.mul_inv_cancel C.unit
   refine ⟨_, mul_ne_zero (mul_ne_zero (mul_ne_zero (pow_ne_zero C.two 3) (pow_ne_zero unit 4))
-    (mul_ne_zero ha (C.one_add_ne_zero P.y))) hf, ?_⟩
+    (mul_ne_zero (mul_ne_zero ha (mt Field.inv_eq_zero_iff.1 C.unit)) (C.sub_ne_zero P.y))) hf, ?_⟩
   have on := P.on
   simp only [Contains] at on
   clear hf ha unit
-  generalize (P + P).y = y', P.x = x, P.y = y, C.d = d at *
-  have plus : (1 + d * y ^ 2) * ((1 - d * x * x * y * y) * (1 + y')) = 2 * (1 + d) * y ^ 2 := by clear same; grobner
-  have minus : (1 - d * x * x * y * y) * (1 - y') = 2 * (1 - y ^ 2) := by clear same plus; grobner
+  generalize (P + P).y = y', P.x = x, P.y = y, C.d = d, C.a⁻¹ = b at *
+  generalize C.a = a at *
+  have plus : (a - d * y ^ 2) * ((1 - d * x * x * y * y) * (1 + y')) = 2 * (a - d) * y ^ 2 := by
+    rw [Semiring.left_distrib, CommSemiring.mul_comm _ y', hy]; clear same inverse hy; grobner
+  have minus : (1 - d * x * x * y * y) * (1 - y') = 2 * (1 - y ^ 2) := by clear same plus inverse; grobner
   clear on hy
   generalize 1 - d * x * x * y * y = f at *
   constructor
-  · rw [show 2 ^ 3 * k ^ 4 * ((1 + a24) * (1 + d * y ^ 2)) * f * (1 + y') =
-      8 * k ^ 4 * (1 + a24) * ((1 + d * y ^ 2) * (f * (1 + y'))) by clear plus minus same; grobner, plus]
+  · rw [show 2 ^ 3 * k ^ 4 * ((1 + a24) * b * (a - d * y ^ 2)) * f * (1 + y') =
+      8 * k ^ 4 * (1 + a24) * b * ((a - d * y ^ 2) * (f * (1 + y'))) by clear plus minus same inverse; grobner, plus]
     clear plus minus
     grobner
   · rw [Semiring.mul_assoc _ f, minus]
@@ -39,28 +48,28 @@ private theorem sum_mul_difference (P Q : C.Point) : ∃ k, k ≠ 0 ∧
     (P.y - Q.y) ^ 2 = k * ((1 - (P + Q).y) * (1 - (P + -Q).y)) := by
   obtain ⟨-, hf, -, sum⟩ := P.add_spec Q
   obtain ⟨-, hg, -, difference⟩ := P.add_spec (-Q)
-  have hm := mul_ne_zero (C.one_add_ne_zero 1) (C.one_add_ne_zero (P.y * Q.y))
-  have hn := mul_ne_zero (C.one_add_ne_zero P.y) (C.one_add_ne_zero Q.y)
-  have hP : P.x ^ 2 * (1 + C.d * P.y ^ 2) = P.y ^ 2 - 1 := by
+  have hm := mul_ne_zero (C.sub_ne_zero 1) (C.sub_ne_zero (P.y * Q.y))
+  have hn := mul_ne_zero (C.sub_ne_zero P.y) (C.sub_ne_zero Q.y)
+  have hP : P.x ^ 2 * (C.a - C.d * P.y ^ 2) = 1 - P.y ^ 2 := by
     have := P.on; simp only [Contains] at this; clear hf hg hm hn sum difference; grobner
-  have hQ : Q.x ^ 2 * (1 + C.d * Q.y ^ 2) = Q.y ^ 2 - 1 := by
+  have hQ : Q.x ^ 2 * (C.a - C.d * Q.y ^ 2) = 1 - Q.y ^ 2 := by
     have := Q.on; simp only [Contains] at this; clear hf hg hm hn sum difference hP; grobner
   simp only [Point.x_neg, Point.y_neg] at hg difference
-  generalize (P + Q).y = s, (P + -Q).y = t, P.x = x1, P.y = y1, Q.x = x2, Q.y = y2, C.d = d at *
-  have key (e : K) (sign : e = 1 ∨ e = -1) : (1 + d * 1 ^ 2) * (1 + d * (y1 * y2) ^ 2) * (y1 + e * y2) ^ 2 =
-      (1 + d * y1 ^ 2) * (1 + d * y2 ^ 2) * ((1 - d * x1 * x2 * y1 * y2 + e * (s * (1 - d * x1 * x2 * y1 * y2))) *
+  generalize (P + Q).y = s, (P + -Q).y = t, P.x = x1, P.y = y1, Q.x = x2, Q.y = y2, C.a = a, C.d = d at *
+  have key (e : K) (sign : e = 1 ∨ e = -1) : (a - d * 1 ^ 2) * (a - d * (y1 * y2) ^ 2) * (y1 + e * y2) ^ 2 =
+      (a - d * y1 ^ 2) * (a - d * y2 ^ 2) * ((1 - d * x1 * x2 * y1 * y2 + e * (s * (1 - d * x1 * x2 * y1 * y2))) *
         (1 - d * x1 * -x2 * y1 * y2 + e * (t * (1 - d * x1 * -x2 * y1 * y2)))) := by
     rw [sum, difference]
     clear hf hg hm hn sum difference
-    refine Eq.trans (b := (1 + d * y1 ^ 2) * (1 + d * y2 ^ 2) * (1 + e * y1 * y2) ^ 2 -
-      x1 ^ 2 * (1 + d * y1 ^ 2) * (x2 ^ 2 * (1 + d * y2 ^ 2)) * (1 - e * d * y1 * y2) ^ 2) (by
+    refine Eq.trans (b := (a - d * y1 ^ 2) * (a - d * y2 ^ 2) * (1 + e * y1 * y2) ^ 2 -
+      x1 ^ 2 * (a - d * y1 ^ 2) * (x2 ^ 2 * (a - d * y2 ^ 2)) * (a + e * d * y1 * y2) ^ 2) (by
         rw [hP, hQ]; clear hP hQ; obtain rfl | rfl := sign <;> grobner) ?_
     clear hP hQ
     obtain rfl | rfl := sign <;> grobner
   have plus := key 1 (.inl rfl)
   have minus := key (-1) (.inr rfl)
   clear key hP hQ sum difference
-  generalize (1 + d * 1 ^ 2) * (1 + d * (y1 * y2) ^ 2) = m, (1 + d * y1 ^ 2) * (1 + d * y2 ^ 2) = n,
+  generalize (a - d * 1 ^ 2) * (a - d * (y1 * y2) ^ 2) = m, (a - d * y1 ^ 2) * (a - d * y2 ^ 2) = n,
     1 - d * x1 * x2 * y1 * y2 = f, 1 - d * x1 * -x2 * y1 * y2 = g at *
   have quotient := Field.div_mul_cancel (x := n) hm
   generalize n / m = q at quotient

@@ -31,6 +31,11 @@ theorem Point.round (P : C.Point) (e d : Int) : e • P + d • P = (e + d) • 
   have := C.group.zpow_round P e d 1
   rwa [Monoid.pow_one, Int.natCast_one, Int.one_mul] at this
 
+/-- The generic round, after a window of doublings. -/
+theorem Point.window (P : C.Point) (e d : Int) (w : Nat) : C.group.pow (e • P) (2 ^ w) + d • P = (2 ^ w * e + d) • P := by
+  have := C.group.zpow_round P e d (2 ^ w)
+  rwa [Int.natCast_pow] at this
+
 /-- `e 0` times the first point, and so on for four. -/
 def combine (P : Nat → C.Point) (e : Nat → Int) : C.Point := e 0 • P 0 + e 1 • P 1 + (e 2 • P 2 + e 3 • P 3)
 

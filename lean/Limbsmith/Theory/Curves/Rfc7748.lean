@@ -19,7 +19,7 @@ theorem sum_comm (u : K) (r s : K × K) : sum u s r = sum u r s := by
   simp only [sum]
   congr 1 <;> grobner
 
-private theorem cast_emod (ring : IsIntegersModulo K p) (a : Int) : ((a % p : Int) : K) = a := ring.cast_eq.2 (Int.emod_emod ..)
+theorem cast_emod (ring : IsIntegersModulo K p) (a : Int) : ((a % p : Int) : K) = a := ring.cast_eq.2 (Int.emod_emod ..)
 
 private theorem cast_powMod (ring : IsIntegersModulo K p) (a : Int) (e : Nat) : ((powMod a e p : Int) : K) = (a : K) ^ e := by
   fun_induction powMod a e p
@@ -52,6 +52,11 @@ theorem decodeScalar_lt (positive : 0 < C.bits) (k : Bytes) : C.decodeScalar k <
   have := Nat.two_pow_pred_add_two_pow_pred positive
   rw [decodeScalar]
   omega
+
+theorem decodeScalar_even (long : 1 < C.bits) (cleared : 0 < C.cofactorBits) (k : Bytes) : 2 ∣ C.decodeScalar k :=
+  Nat.dvd_add (Nat.pow_dvd_pow 2 (m := 1) (by omega)) (Nat.dvd_trans (Nat.pow_dvd_pow 2 (m := 1) cleared) (Nat.dvd_mul_left ..))
+
+theorem ladder_emod (k : Nat) (u : Int) : C.ladder k u % C.p = C.ladder k u := Int.emod_emod ..
 
 private theorem registers_after (ring : IsIntegersModulo K C.p) (k : Nat) (u : Int) : ∀ count, registers K (C.after k u count) =
     Monoid.ladder (double (C.a24 : K)) (sum (u : K)) ((1, 0), ((u : K), 1)) C.bits k count

@@ -276,6 +276,54 @@ pub unsafe fn ladder_step(
     ladder_step_proved(&mut *x4, &mut *z4, &mut *x5, &mut *z5, swap & 1 == 1, &x1, &x2, &z2, &x3, &z3);
 }
 
+/// ```text
+/// Computes, modulo p:
+///     X = P.c0 * P.c1
+///     Y = P.c2 * P.c3
+///     T = P.c0 * P.c3
+///     Z = P.c1 * P.c2
+///     sum = Q.c1 + Q.c0
+///     difference = Q.c1 - Q.c0
+///     A = X * (negate ? difference : sum)
+///     B = Y * (negate ? sum : difference)
+///     C = T * Q.c2
+///     D = (Y + X) * Q.c1
+///     R.c0 = D - B
+///     R.c3 = D - A
+///     less = Z - C
+///     more = Z + C
+///     R.c1 = negate ? more : less
+///     R.c2 = negate ? less : more
+/// ```
+#[inline(never)]
+pub unsafe fn untwisted_add_stored(
+    r: *mut [u64; 28],
+    p: *const [u64; 28],
+    q: *const [u64; 21],
+    negate: u32,
+) {
+    let p = *p;
+    untwisted_add_stored_proved(&mut *r, &p, &*q, negate & 1 == 1);
+}
+
+/// ```text
+/// Computes, modulo p:
+///     X = P.c0 * P.c1
+///     Y = P.c2 * P.c3
+///     Z = P.c1 * P.c2
+///     XX = X^2
+///     YY = Y^2
+///     R.c2 = YY + XX
+///     R.c3 = YY - XX
+///     R.c0 = (X + Y)^2 - R.c2
+///     R.c1 = 2 * Z^2 - R.c2
+/// ```
+#[inline(never)]
+pub unsafe fn untwisted_double(r: *mut [u64; 28], p: *const [u64; 28]) {
+    let p = *p;
+    untwisted_double_proved(&mut *r, &p);
+}
+
 /// p, least significant word first.
 #[rustfmt::skip]
 const PADDED_PRIME: [u64; 8] = [
@@ -1622,6 +1670,507 @@ pub const fn ladder_step_proved(
     z5[5] = tmp75;
     let tmp76 = tmp7[6];
     z5[6] = tmp76;
+}
+
+/// Label: source. These are the proved steps.
+pub const fn untwisted_add_stored_proved(
+    r: &mut [u64; 28],
+    p: &[u64; 28],
+    q: &[u64; 21],
+    negate: bool,
+) {
+    let mut tmp0 = [1_u64; 7];
+    let mut tmp1 = [1_u64; 7];
+    let mut tmp2 = [1_u64; 7];
+    let mut tmp3 = [1_u64; 7];
+    let mut tmp4 = [1_u64; 7];
+    let mut tmp5 = [1_u64; 7];
+    let mut tmp6 = [1_u64; 7];
+    let mut tmp7 = [1_u64; 7];
+    let mut tmp8 = [1_u64; 7];
+
+    // X = P.c0*P.c1
+    let p0 = p[0];
+    tmp0[0] = p0;
+    let p1 = p[1];
+    tmp0[1] = p1;
+    let p2 = p[2];
+    tmp0[2] = p2;
+    let p3 = p[3];
+    tmp0[3] = p3;
+    let p4 = p[4];
+    tmp0[4] = p4;
+    let p5 = p[5];
+    tmp0[5] = p5;
+    let p6 = p[6];
+    tmp0[6] = p6;
+    let p7 = p[7];
+    tmp1[0] = p7;
+    let p8 = p[8];
+    tmp1[1] = p8;
+    let p9 = p[9];
+    tmp1[2] = p9;
+    let p10 = p[10];
+    tmp1[3] = p10;
+    let p11 = p[11];
+    tmp1[4] = p11;
+    let p12 = p[12];
+    tmp1[5] = p12;
+    let p13 = p[13];
+    tmp1[6] = p13;
+    mul_proved(&mut tmp2, &tmp0, &tmp1);
+
+    // Y = P.c2*P.c3
+    let p14 = p[14];
+    tmp3[0] = p14;
+    let p15 = p[15];
+    tmp3[1] = p15;
+    let p16 = p[16];
+    tmp3[2] = p16;
+    let p17 = p[17];
+    tmp3[3] = p17;
+    let p18 = p[18];
+    tmp3[4] = p18;
+    let p19 = p[19];
+    tmp3[5] = p19;
+    let p20 = p[20];
+    tmp3[6] = p20;
+    let p21 = p[21];
+    tmp4[0] = p21;
+    let p22 = p[22];
+    tmp4[1] = p22;
+    let p23 = p[23];
+    tmp4[2] = p23;
+    let p24 = p[24];
+    tmp4[3] = p24;
+    let p25 = p[25];
+    tmp4[4] = p25;
+    let p26 = p[26];
+    tmp4[5] = p26;
+    let p27 = p[27];
+    tmp4[6] = p27;
+    mul_proved(&mut tmp5, &tmp3, &tmp4);
+
+    // T = P.c0*P.c3
+    mul_proved(&mut tmp6, &tmp0, &tmp4);
+
+    // Z = P.c1*P.c2
+    mul_proved(&mut tmp4, &tmp1, &tmp3);
+
+    // sum = Q.c0 + Q.c1
+    let q0 = q[0];
+    tmp3[0] = q0;
+    let q1 = q[1];
+    tmp3[1] = q1;
+    let q2 = q[2];
+    tmp3[2] = q2;
+    let q3 = q[3];
+    tmp3[3] = q3;
+    let q4 = q[4];
+    tmp3[4] = q4;
+    let q5 = q[5];
+    tmp3[5] = q5;
+    let q6 = q[6];
+    tmp3[6] = q6;
+    let q7 = q[7];
+    tmp1[0] = q7;
+    let q8 = q[8];
+    tmp1[1] = q8;
+    let q9 = q[9];
+    tmp1[2] = q9;
+    let q10 = q[10];
+    tmp1[3] = q10;
+    let q11 = q[11];
+    tmp1[4] = q11;
+    let q12 = q[12];
+    tmp1[5] = q12;
+    let q13 = q[13];
+    tmp1[6] = q13;
+    add_proved(&mut tmp0, &tmp3, &tmp1);
+
+    // difference = Q.c1 - Q.c0
+    sub_proved(&mut tmp7, &tmp1, &tmp3);
+
+    // part1 = negate ? difference : sum
+    let chosen_1 = negate as u64;
+    let tmp70_1 = tmp7[0];
+    let tmp00_1 = tmp0[0];
+    let chosen_1_mask = mask_of(chosen_1);
+    let picked_1 = choose(chosen_1_mask, tmp70_1, tmp00_1);
+    tmp3[0] = picked_1;
+    let tmp71_1 = tmp7[1];
+    let tmp01_1 = tmp0[1];
+    let picked_2 = choose(chosen_1_mask, tmp71_1, tmp01_1);
+    tmp3[1] = picked_2;
+    let tmp72_1 = tmp7[2];
+    let tmp02_1 = tmp0[2];
+    let picked_3 = choose(chosen_1_mask, tmp72_1, tmp02_1);
+    tmp3[2] = picked_3;
+    let tmp73_1 = tmp7[3];
+    let tmp03_1 = tmp0[3];
+    let picked_4 = choose(chosen_1_mask, tmp73_1, tmp03_1);
+    tmp3[3] = picked_4;
+    let tmp74_1 = tmp7[4];
+    let tmp04_1 = tmp0[4];
+    let picked_5 = choose(chosen_1_mask, tmp74_1, tmp04_1);
+    tmp3[4] = picked_5;
+    let tmp75_1 = tmp7[5];
+    let tmp05_1 = tmp0[5];
+    let picked_6 = choose(chosen_1_mask, tmp75_1, tmp05_1);
+    tmp3[5] = picked_6;
+    let tmp76_1 = tmp7[6];
+    let tmp06_1 = tmp0[6];
+    let picked_7 = choose(chosen_1_mask, tmp76_1, tmp06_1);
+    tmp3[6] = picked_7;
+
+    // part2 = negate ? sum : difference
+    let chosen_2 = negate as u64;
+    let tmp00_2 = tmp0[0];
+    let tmp70_2 = tmp7[0];
+    let chosen_2_mask = mask_of(chosen_2);
+    let picked_8 = choose(chosen_2_mask, tmp00_2, tmp70_2);
+    tmp8[0] = picked_8;
+    let tmp01_2 = tmp0[1];
+    let tmp71_2 = tmp7[1];
+    let picked_9 = choose(chosen_2_mask, tmp01_2, tmp71_2);
+    tmp8[1] = picked_9;
+    let tmp02_2 = tmp0[2];
+    let tmp72_2 = tmp7[2];
+    let picked_10 = choose(chosen_2_mask, tmp02_2, tmp72_2);
+    tmp8[2] = picked_10;
+    let tmp03_2 = tmp0[3];
+    let tmp73_2 = tmp7[3];
+    let picked_11 = choose(chosen_2_mask, tmp03_2, tmp73_2);
+    tmp8[3] = picked_11;
+    let tmp04_2 = tmp0[4];
+    let tmp74_2 = tmp7[4];
+    let picked_12 = choose(chosen_2_mask, tmp04_2, tmp74_2);
+    tmp8[4] = picked_12;
+    let tmp05_2 = tmp0[5];
+    let tmp75_2 = tmp7[5];
+    let picked_13 = choose(chosen_2_mask, tmp05_2, tmp75_2);
+    tmp8[5] = picked_13;
+    let tmp06_2 = tmp0[6];
+    let tmp76_2 = tmp7[6];
+    let picked_14 = choose(chosen_2_mask, tmp06_2, tmp76_2);
+    tmp8[6] = picked_14;
+
+    // C = Q.c2*T
+    let q14 = q[14];
+    tmp7[0] = q14;
+    let q15 = q[15];
+    tmp7[1] = q15;
+    let q16 = q[16];
+    tmp7[2] = q16;
+    let q17 = q[17];
+    tmp7[3] = q17;
+    let q18 = q[18];
+    tmp7[4] = q18;
+    let q19 = q[19];
+    tmp7[5] = q19;
+    let q20 = q[20];
+    tmp7[6] = q20;
+    mul_proved(&mut tmp0, &tmp7, &tmp6);
+
+    // part3 = X + Y
+    add_proved(&mut tmp6, &tmp2, &tmp5);
+
+    // D = Q.c1*part3
+    mul_proved(&mut tmp7, &tmp1, &tmp6);
+
+    // E = D - Y*part2
+    mul_proved(&mut tmp6, &tmp5, &tmp8);
+    sub_proved(&mut tmp1, &tmp7, &tmp6);
+
+    // H = D - X*part1
+    mul_proved(&mut tmp8, &tmp2, &tmp3);
+    sub_proved(&mut tmp5, &tmp7, &tmp8);
+
+    // less = Z - C
+    sub_proved(&mut tmp7, &tmp4, &tmp0);
+
+    // more = Z + C
+    add_proved(&mut tmp3, &tmp4, &tmp0);
+
+    // F = negate ? more : less
+    let chosen_3 = negate as u64;
+    let tmp30_1 = tmp3[0];
+    let tmp70_3 = tmp7[0];
+    let chosen_3_mask = mask_of(chosen_3);
+    let picked_15 = choose(chosen_3_mask, tmp30_1, tmp70_3);
+    tmp0[0] = picked_15;
+    let tmp31_1 = tmp3[1];
+    let tmp71_3 = tmp7[1];
+    let picked_16 = choose(chosen_3_mask, tmp31_1, tmp71_3);
+    tmp0[1] = picked_16;
+    let tmp32_1 = tmp3[2];
+    let tmp72_3 = tmp7[2];
+    let picked_17 = choose(chosen_3_mask, tmp32_1, tmp72_3);
+    tmp0[2] = picked_17;
+    let tmp33_1 = tmp3[3];
+    let tmp73_3 = tmp7[3];
+    let picked_18 = choose(chosen_3_mask, tmp33_1, tmp73_3);
+    tmp0[3] = picked_18;
+    let tmp34_1 = tmp3[4];
+    let tmp74_3 = tmp7[4];
+    let picked_19 = choose(chosen_3_mask, tmp34_1, tmp74_3);
+    tmp0[4] = picked_19;
+    let tmp35_1 = tmp3[5];
+    let tmp75_3 = tmp7[5];
+    let picked_20 = choose(chosen_3_mask, tmp35_1, tmp75_3);
+    tmp0[5] = picked_20;
+    let tmp36_1 = tmp3[6];
+    let tmp76_3 = tmp7[6];
+    let picked_21 = choose(chosen_3_mask, tmp36_1, tmp76_3);
+    tmp0[6] = picked_21;
+
+    // G = negate ? less : more
+    let chosen_4 = negate as u64;
+    let tmp70_4 = tmp7[0];
+    let tmp30_2 = tmp3[0];
+    let chosen_4_mask = mask_of(chosen_4);
+    let picked_22 = choose(chosen_4_mask, tmp70_4, tmp30_2);
+    tmp4[0] = picked_22;
+    let tmp71_4 = tmp7[1];
+    let tmp31_2 = tmp3[1];
+    let picked_23 = choose(chosen_4_mask, tmp71_4, tmp31_2);
+    tmp4[1] = picked_23;
+    let tmp72_4 = tmp7[2];
+    let tmp32_2 = tmp3[2];
+    let picked_24 = choose(chosen_4_mask, tmp72_4, tmp32_2);
+    tmp4[2] = picked_24;
+    let tmp73_4 = tmp7[3];
+    let tmp33_2 = tmp3[3];
+    let picked_25 = choose(chosen_4_mask, tmp73_4, tmp33_2);
+    tmp4[3] = picked_25;
+    let tmp74_4 = tmp7[4];
+    let tmp34_2 = tmp3[4];
+    let picked_26 = choose(chosen_4_mask, tmp74_4, tmp34_2);
+    tmp4[4] = picked_26;
+    let tmp75_4 = tmp7[5];
+    let tmp35_2 = tmp3[5];
+    let picked_27 = choose(chosen_4_mask, tmp75_4, tmp35_2);
+    tmp4[5] = picked_27;
+    let tmp76_4 = tmp7[6];
+    let tmp36_2 = tmp3[6];
+    let picked_28 = choose(chosen_4_mask, tmp76_4, tmp36_2);
+    tmp4[6] = picked_28;
+
+    // Store the results last, since an output may be an input
+    let tmp10 = tmp1[0];
+    r[0] = tmp10;
+    let tmp11 = tmp1[1];
+    r[1] = tmp11;
+    let tmp12 = tmp1[2];
+    r[2] = tmp12;
+    let tmp13 = tmp1[3];
+    r[3] = tmp13;
+    let tmp14 = tmp1[4];
+    r[4] = tmp14;
+    let tmp15 = tmp1[5];
+    r[5] = tmp15;
+    let tmp16 = tmp1[6];
+    r[6] = tmp16;
+    let tmp00_3 = tmp0[0];
+    r[7] = tmp00_3;
+    let tmp01_3 = tmp0[1];
+    r[8] = tmp01_3;
+    let tmp02_3 = tmp0[2];
+    r[9] = tmp02_3;
+    let tmp03_3 = tmp0[3];
+    r[10] = tmp03_3;
+    let tmp04_3 = tmp0[4];
+    r[11] = tmp04_3;
+    let tmp05_3 = tmp0[5];
+    r[12] = tmp05_3;
+    let tmp06_3 = tmp0[6];
+    r[13] = tmp06_3;
+    let tmp40 = tmp4[0];
+    r[14] = tmp40;
+    let tmp41 = tmp4[1];
+    r[15] = tmp41;
+    let tmp42 = tmp4[2];
+    r[16] = tmp42;
+    let tmp43 = tmp4[3];
+    r[17] = tmp43;
+    let tmp44 = tmp4[4];
+    r[18] = tmp44;
+    let tmp45 = tmp4[5];
+    r[19] = tmp45;
+    let tmp46 = tmp4[6];
+    r[20] = tmp46;
+    let tmp50 = tmp5[0];
+    r[21] = tmp50;
+    let tmp51 = tmp5[1];
+    r[22] = tmp51;
+    let tmp52 = tmp5[2];
+    r[23] = tmp52;
+    let tmp53 = tmp5[3];
+    r[24] = tmp53;
+    let tmp54 = tmp5[4];
+    r[25] = tmp54;
+    let tmp55 = tmp5[5];
+    r[26] = tmp55;
+    let tmp56 = tmp5[6];
+    r[27] = tmp56;
+}
+
+/// Label: source. These are the proved steps.
+pub const fn untwisted_double_proved(r: &mut [u64; 28], p: &[u64; 28]) {
+    let mut tmp0 = [1_u64; 7];
+    let mut tmp1 = [1_u64; 7];
+    let mut tmp2 = [1_u64; 7];
+    let mut tmp3 = [1_u64; 7];
+    let mut tmp4 = [1_u64; 7];
+    let mut tmp5 = [1_u64; 7];
+    let mut tmp6 = [1_u64; 7];
+
+    // X = P.c0*P.c1
+    let p0 = p[0];
+    tmp0[0] = p0;
+    let p1 = p[1];
+    tmp0[1] = p1;
+    let p2 = p[2];
+    tmp0[2] = p2;
+    let p3 = p[3];
+    tmp0[3] = p3;
+    let p4 = p[4];
+    tmp0[4] = p4;
+    let p5 = p[5];
+    tmp0[5] = p5;
+    let p6 = p[6];
+    tmp0[6] = p6;
+    let p7 = p[7];
+    tmp1[0] = p7;
+    let p8 = p[8];
+    tmp1[1] = p8;
+    let p9 = p[9];
+    tmp1[2] = p9;
+    let p10 = p[10];
+    tmp1[3] = p10;
+    let p11 = p[11];
+    tmp1[4] = p11;
+    let p12 = p[12];
+    tmp1[5] = p12;
+    let p13 = p[13];
+    tmp1[6] = p13;
+    mul_proved(&mut tmp2, &tmp0, &tmp1);
+
+    // Y = P.c2*P.c3
+    let p14 = p[14];
+    tmp0[0] = p14;
+    let p15 = p[15];
+    tmp0[1] = p15;
+    let p16 = p[16];
+    tmp0[2] = p16;
+    let p17 = p[17];
+    tmp0[3] = p17;
+    let p18 = p[18];
+    tmp0[4] = p18;
+    let p19 = p[19];
+    tmp0[5] = p19;
+    let p20 = p[20];
+    tmp0[6] = p20;
+    let p21 = p[21];
+    tmp3[0] = p21;
+    let p22 = p[22];
+    tmp3[1] = p22;
+    let p23 = p[23];
+    tmp3[2] = p23;
+    let p24 = p[24];
+    tmp3[3] = p24;
+    let p25 = p[25];
+    tmp3[4] = p25;
+    let p26 = p[26];
+    tmp3[5] = p26;
+    let p27 = p[27];
+    tmp3[6] = p27;
+    mul_proved(&mut tmp4, &tmp0, &tmp3);
+
+    // Z = P.c1*P.c2
+    mul_proved(&mut tmp3, &tmp1, &tmp0);
+
+    // XX = X^2
+    square_proved(&mut tmp0, &tmp2);
+
+    // YY = Y^2
+    square_proved(&mut tmp1, &tmp4);
+
+    // G = XX + YY
+    add_proved(&mut tmp5, &tmp0, &tmp1);
+
+    // H = YY - XX
+    sub_proved(&mut tmp6, &tmp1, &tmp0);
+
+    // part1 = X + Y
+    add_proved(&mut tmp1, &tmp2, &tmp4);
+
+    // E = part1^2 - G
+    square_proved(&mut tmp4, &tmp1);
+    sub_proved(&mut tmp2, &tmp4, &tmp5);
+
+    // F = 2*Z^2 - G
+    square_proved(&mut tmp1, &tmp3);
+    add_proved(&mut tmp4, &tmp1, &tmp1);
+    sub_proved(&mut tmp1, &tmp4, &tmp5);
+
+    // Store the results last, since an output may be an input
+    let tmp20 = tmp2[0];
+    r[0] = tmp20;
+    let tmp21 = tmp2[1];
+    r[1] = tmp21;
+    let tmp22 = tmp2[2];
+    r[2] = tmp22;
+    let tmp23 = tmp2[3];
+    r[3] = tmp23;
+    let tmp24 = tmp2[4];
+    r[4] = tmp24;
+    let tmp25 = tmp2[5];
+    r[5] = tmp25;
+    let tmp26 = tmp2[6];
+    r[6] = tmp26;
+    let tmp10_2 = tmp1[0];
+    r[7] = tmp10_2;
+    let tmp11_2 = tmp1[1];
+    r[8] = tmp11_2;
+    let tmp12_2 = tmp1[2];
+    r[9] = tmp12_2;
+    let tmp13_2 = tmp1[3];
+    r[10] = tmp13_2;
+    let tmp14_2 = tmp1[4];
+    r[11] = tmp14_2;
+    let tmp15_2 = tmp1[5];
+    r[12] = tmp15_2;
+    let tmp16_2 = tmp1[6];
+    r[13] = tmp16_2;
+    let tmp50 = tmp5[0];
+    r[14] = tmp50;
+    let tmp51 = tmp5[1];
+    r[15] = tmp51;
+    let tmp52 = tmp5[2];
+    r[16] = tmp52;
+    let tmp53 = tmp5[3];
+    r[17] = tmp53;
+    let tmp54 = tmp5[4];
+    r[18] = tmp54;
+    let tmp55 = tmp5[5];
+    r[19] = tmp55;
+    let tmp56 = tmp5[6];
+    r[20] = tmp56;
+    let tmp60 = tmp6[0];
+    r[21] = tmp60;
+    let tmp61 = tmp6[1];
+    r[22] = tmp61;
+    let tmp62 = tmp6[2];
+    r[23] = tmp62;
+    let tmp63 = tmp6[3];
+    r[24] = tmp63;
+    let tmp64 = tmp6[4];
+    r[25] = tmp64;
+    let tmp65 = tmp6[5];
+    r[26] = tmp65;
+    let tmp66 = tmp6[6];
+    r[27] = tmp66;
 }
 
 const fn from_words_kernel(out: &mut [u64; 7], x: &[u64; 14]) {

@@ -1,7 +1,8 @@
+import Limbsmith.Check.Crypto.Edwards.Curve448
 import Limbsmith.Check.Crypto.Edwards.Formulas
 import Limbsmith.Check.Crypto.Edwards.Tables
 import Limbsmith.Check.Crypto.Program.Notation
-/-! The programs of Ed25519 and of X25519's key generation. -/
+/-! The programs of Ed25519 and of the key generation of X25519 and X448. -/
 namespace Limbsmith.Crypto.Program.Edwards
 variable (F : Layout)
 
@@ -9,6 +10,8 @@ def doubling : Formula := Shipped.Completed.double.bind []
 def adding : Formula := Shipped.Completed.add.bind []
 def addingStored : Formula := Shipped.Completed.addStored.bind []
 def caching : Formula := Shipped.Completed.addend.bind [some Edwards25519.d]
+def doublingUntwisted : Formula := Shipped.Untwisted.double.bind []
+def addingUntwisted : Formula := Shipped.Untwisted.addStored.bind []
 
 /-- An array with one point in each entry. -/
 abbrev points (name : String) (length : Nat := 1) (access : Access := .both) (coordinates : Nat := 4) : Decl :=
@@ -41,19 +44,54 @@ def fixedBase (window size count : Nat) (multiples starts : List (List Int)) : P
           [.output entry, .input (table.at (.counter "i" * .lit size) (.lit size)), .input (indices.at (.counter "i"))],
         apply F addingStored [.output (sum F), .input (sum F), .input entry, .flag (signs.at (.counter "i"))]]] }
 
-def montgomeryBase : Program (Callee Goal) :=
-  let (out, point, u, v) := (({ name := "out", width := 1, size := .lit 32, access := .output } : Decl), elements F "point" 4,
-    elements F "u", elements F "v")
-  { params := [out, secret]
-    scratch := [point, u, v]
-    body := [
-      .call (.program (.base F)) [.output point.whole, .input secret.whole],
-      .comment "u = (1 + y)/(1 - y) = (F + H)/(F - H)",
-      .call (.operation F .add) [.output u, .input (point.at (.lit 1)), .input (point.at (.lit 3))],
-      .call (.operation F .sub) [.output v, .input (point.at (.lit 1)), .input (point.at (.lit 3))],
-      .call (.routine F .invert) [.output v, .input v],
-      .call (.operation F .mul) [.output u, .input u, .input v],
-      .call (.operation F (.toBytes .little)) [.output out, .input u]] }
+/-! ## RFC 7748's public keys -/
+
+abbrev encoded (bytes : Nat) : Decl := { name := "out", width := 1, size := .lit bytes, access := .output }
+abbrev coordinates := elements F "point" 4
+
+/-- Encodes the sum of two of the point's coordinates, over their difference. -/
+def encodeU (bytes first second : Nat) : List (Command (Callee Goal)) :=
+  let (a, b, u, v) := ((coordinates F).at (.lit first), (coordinates F).at (.lit second), elements F "u", elements F "v")
+  [.call (.operation F .add) [.output u, .input a, .input b],
+    .call (.operation F .sub) [.output v, .input a, .input b],
+    .call (.routine F .invert) [.output v, .input v],
+    .call (.operation F .mul) [.output u, .input u, .input v],
+    .call (.operation F (.toBytes .little)) [.output (encoded bytes), .input u]]
+
+def montgomeryBase : Program (Callee Goal) where
+  params := [encoded 32, secret]
+  scratch := [coordinates F, elements F "u", elements F "v"]
+  body :=
+    .call (.program (.base F)) [.output (coordinates F).whole, .input secret.whole] ::
+    .comment "u = (1 + y)/(1 - y) = (F + H)/(F - H)" :: encodeU F 32 1 3
+
+/-- A comb on `teeth` rows of `size` multiples. Each row serves `passes` digits, of which each pass adds one. -/
+def comb (window size passes teeth : Nat) (multiples neutral : List (List Int)) : Program (Callee Goal) :=
+  let scalar := words "scalar" (.lit 7) .input
+  let (indices, signs) := (words "indices" (.lit (passes * teeth)), words "signs" (.lit (passes * teeth)))
+  let (table, start) := (points F "multiples" (teeth * size) .input 3, points F "neutral" 1 .input)
+  let (sum, entry) := (points F "sum", points F "entry" 1 .both 3)
+  let digit : Public := .lit passes * .counter "i" + .counter "pass"
+  { params := [encoded 56, scalar]
+    scratch := [indices, signs, entry, sum, coordinates F, elements F "u", elements F "v"]
+    tables := [
+      ⟨table, s!"For each i below {teeth}, the first {size} odd multiples of 2^({window * passes}*i) times the base point, as \
+        x, y and d*x*y. The curve is x^2 + y^2 = 1 + d*x^2*y^2 with d = 39082/39081, and the base point has y = 3/2.", multiples⟩,
+      ⟨start, "The neutral point.", neutral⟩]
+    body :=
+      .call (.task (.words (.oddDigits 7 window (passes * teeth)))) [.output indices.whole, .output signs.whole, .input scalar.whole] ::
+      .copy sum start ::
+      .loop "pass" (.lit passes) true [
+        .branch (.eq (.counter "pass" + 1) (.lit passes)) [] [
+          .loop "bit" (.lit window) false [apply F doublingUntwisted [.output sum, .input sum]]],
+        .loop "i" (.lit teeth) false [
+          .call (.task (.words (.lookup size (3 * F.limbs.length) 0 false)))
+            [.output entry, .input (table.at (.counter "i" * .lit size) (.lit size)), .input (indices.at digit)],
+          apply F addingUntwisted [.output sum, .input sum, .input entry, .flag (signs.at digit)]]] ::
+      .comment "The scalar is even, and the digits stand for one more" ::
+      apply F addingUntwisted [.output sum, .input sum, .input table, .number (.lit 1)] ::
+      .comment "u = (y + 1)/(y - 1) = (H + F)/(H - F)" ::
+      .copy (coordinates F).whole sum :: encodeU F 56 3 1 }
 
 /-! ## Variable time -/
 
@@ -104,16 +142,27 @@ def straus (multiples neutral : List (List Int)) : Program (Callee Goal) :=
 abbrev Plan := Nat
 
 def Goal.layout : Goal → Layout
-  | .base F | .x25519 F | .combination F => F
+  | .base F | .x25519 F | .combination F | .x448 F => F
+
+def Goal.prime : Goal → Nat
+  | .x448 _ => Edwards448.p
+  | _ => Edwards25519.p
 
 def build (goal : Goal) (window : Plan) : Except String (Program (Callee Goal)) :=
-  if goal.layout.prime ≠ Edwards25519.p ∨ goal.layout.wordBytes ≠ 8 then .error "the field is not that of 2^255 - 19 in words of 64 bits"
+  if goal.layout.prime ≠ goal.prime ∨ goal.layout.wordBytes ≠ 8 then .error "the field is not the curve's, in words of 64 bits"
   else match goal with
   | .base F =>
     let (size, count) := (2 ^ (window - 1), 254 / window + 1)
     if window = 0 ∨ 8 < window then .error "a digit has from 1 to 8 bits" else do
       return fixedBase F window size count (← multiples F window size count)
         (← completedPoints F [(-Edwards25519.base.1, Edwards25519.base.2), (0, 1)])
+  | .x448 F =>
+    -- Three passes take a third of the table, for two windows of doublings.
+    let (size, teeth) := (2 ^ (window - 1), 447 / (window * 3) + 1)
+    if window = 0 ∨ 8 < window then .error "a digit has from 1 to 8 bits" else do
+      return comb F window size 3 teeth
+        (← encodeRows F ((rows Edwards448.add (window * 3) size teeth Edwards448.base).map Edwards448.stored))
+        (← completedPoints F [(0, 1)])
   | .x25519 F => return montgomeryBase F
   | .combination F => do return straus F (← multiples F 128 64 2) (← completedPoints F [(0, 1)])
 

@@ -1,4 +1,4 @@
-import Limbsmith.Proof.Crypto.Edwards.Rules
+import Limbsmith.Proof.Crypto.Edwards.Twisted
 /-! Multiples of the base point, in constant time. -/
 namespace Limbsmith.Crypto.Program.Edwards
 open Edwards25519 Words
@@ -13,10 +13,10 @@ private theorem number_nonneg : ∀ {cells : List Int}, (∀ x ∈ cells, 0 ≤ 
   | _ :: _, h => by have ⟨_, rest⟩ := List.forall_mem_cons.1 h; have := number_nonneg rest; rw [number]; omega
 
 /-- The sum of the first `i` odd digits. -/
-private def lowSum (window count : Nat) (k : Int) (i : Nat) : Int :=
+def lowSum (window count : Nat) (k : Int) (i : Nat) : Int :=
   if i = count then 2 * (k / 2) + 1 else 2 * (k / 2 % 2 ^ (window * i)) + 1 - 2 ^ (window * i)
 
-private theorem lowSum_succ (wide : 0 < window) (positive : 0 ≤ k) (small : k < 2 ^ (window * count)) (inside : i < count) :
+theorem lowSum_succ (wide : 0 < window) (positive : 0 ≤ k) (small : k < 2 ^ (window * count)) (inside : i < count) :
     lowSum window count k i + oddDigit window count k i * 2 ^ (window * i) = lowSum window count k (i + 1) := by
   obtain ⟨h, half⟩ := Int.eq_ofNat_of_zero_le (show 0 ≤ k / 2 by omega)
   rw [lowSum, lowSum, if_neg (by omega), oddDigit, Words.digit]
@@ -50,9 +50,25 @@ private theorem oddDigit_small (wide : 0 < window) : (oddDigit window count k i)
   split <;> omega
 
 /-- The arrays have the odd digits of `k`. -/
-private def AreDigits (window size count : Nat) (k : Int) (indices signs : Nat → List Int) : Prop :=
+def AreDigits (window size count : Nat) (k : Int) (indices signs : Nat → List Int) : Prop :=
   ∀ i < count, ∃ (index : Nat) (negate : Bool), index < size ∧ indices i = [(index : Int)] ∧ signs i = [if negate then 1 else 0] ∧
     oddDigit window count k i = if negate then -(2 * index + 1 : Int) else 2 * index + 1
+
+/-- From the contract of `oddDigits`. -/
+theorem AreDigits.of_cells {size : Nat} {indices signs : Nat → List Int} (wide : 0 < window) (half : size = 2 ^ (window - 1))
+    (short : ∀ j, (indices j).length = 1) (single : ∀ j, (signs j).length = 1)
+    (post : ∀ i < count, (cellsAt signs 0 count).getD i 0 = (if oddDigit window count k i < 0 then 1 else 0) ∧
+      2 * (cellsAt indices 0 count).getD i 0 + 1 = (oddDigit window count k i).natAbs) :
+    AreDigits window size count k indices signs := fun i inside => by
+  have ⟨sign, index⟩ := post i inside
+  have one := entry_eq_getD (i := 0) short inside
+  have two := entry_eq_getD (i := 0) single inside
+  have := oddDigit_small (count := count) (k := k) (i := i) wide
+  simp only [Nat.zero_add] at one two
+  refine ⟨(oddDigit window count k i).natAbs / 2, oddDigit window count k i < 0, by omega, one.trans ?_, two.trans ?_, ?_⟩
+  · congr 1; omega
+  · simp only [sign, decide_eq_true_eq]
+  · simp only [decide_eq_true_eq]; split <;> omega
 
 attribute [local irreducible] number in
 theorem fixedBase_correct {size : Nat} {table starts : List (List Int)} (modulus : F.prime = p) (wide : 0 < window)
@@ -70,17 +86,9 @@ theorem fixedBase_correct {size : Nat} {table starts : List (List Int)} (modulus
   have small : k < 2 ^ (window * count) :=
     Int.lt_of_lt_of_le pre (by exact_mod_cast Nat.pow_le_pow_right (n := 2) (by decide) enough)
   refine .comment (.call trivial fun t _ sized post => ?_)
-  have digits : AreDigits window size count k (t "indices") (t "signs") := fun i inside => by
-    have ⟨sign, index⟩ := post i inside
-    point_simp [scalar] at sign index
-    have one := entry_eq_getD (i := 0) (fun j => entry_length sized (words "indices" (.lit count)) j (by simp [fixedBase, arrays])) inside
-    have two := entry_eq_getD (i := 0) (fun j => entry_length sized (words "signs" (.lit count)) j (by simp [fixedBase, arrays])) inside
-    have := oddDigit_small (count := count) (k := k) (i := i) wide
-    simp only [Nat.zero_add] at one two
-    refine ⟨(oddDigit window count k i).natAbs / 2, oddDigit window count k i < 0, by omega, one.trans ?_, two.trans ?_, ?_⟩
-    · congr 1; omega
-    · simp only [sign, decide_eq_true_eq]
-    · simp only [decide_eq_true_eq]; split <;> omega
+  have digits : AreDigits window size count k (t "indices") (t "signs") := .of_cells wide half
+    (fun j => entry_length sized (words "indices" (.lit count)) j (by simp [fixedBase, arrays]))
+    (fun j => entry_length sized (words "signs" (.lit count)) j (by simp [fixedBase, arrays])) (scalar ▸ post)
   clear post sized
   refine .call trivial fun u _ sized post => ?_
   have parity : u "parity" 0 = [((k % 2).toNat : Int)] := by

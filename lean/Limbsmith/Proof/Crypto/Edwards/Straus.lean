@@ -1,4 +1,4 @@
-import Limbsmith.Proof.Crypto.Edwards.Rules
+import Limbsmith.Proof.Crypto.Edwards.Twisted
 /-! A sum of four multiples, in variable time. -/
 namespace Limbsmith.Crypto.Program.Edwards
 open Edwards25519
@@ -75,12 +75,12 @@ private theorem addDigits_runs {f : Formula} {name : String} {access : Access} {
   · rwa [if_pos (by omega), show (code : Int) = 2 * ((code - 1) / 2 : Nat) + 1 by omega]
 
 theorem straus_correct {table neutral : List (List Int)} (modulus : F.prime = p) (listed : AreMultiples F 128 64 2 table)
-    (first : ∃ entry, neutral[0]? = some entry ∧ IsPoint F entry 0) : (straus F table neutral).Correct (interface (Goal.combination F)) := by
+    (first : ∃ entry, neutral[0]? = some entry ∧ IsPoint F entry (0 : C.Point)) : (straus F table neutral).Correct (interface (Goal.combination F)) := by
   refine Correct.plain rfl (by simp [straus, interface, Goal.contract, Place.extent, Public.value]) rfl
     fun s holds ⟨given, bounded, count, few, cell⟩ => ?_
   have entry (k) (inside : k < 2) : pointAt F (cellsAt (s "points") 0 2) k = s "points" k :=
     (cellsAt_entry (fun j => entry_length holds (operands F) j (by simp [straus, arrays])) inside).trans (by rw [Nat.zero_add])
-  have operand (k) (inside : k < 2) : ∃ A, IsPoint F (s "points" k) A :=
+  have operand (k) (inside : k < 2) : ∃ A : C.Point, IsPoint F (s "points" k) A :=
     have ⟨_, on, completed⟩ := given k inside
     on.is.imp fun _ => (entry k inside ▸ completed).isPoint modulus
   obtain ⟨A, hA⟩ := operand 0 (by decide)

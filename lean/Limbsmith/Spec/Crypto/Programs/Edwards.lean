@@ -1,9 +1,9 @@
 import Limbsmith.Spec.Crypto.Edwards25519
 import Limbsmith.Spec.Crypto.Program.Callee
 import Limbsmith.Spec.Crypto.Program.Equality
-/-! # Multiples of points of edwards25519
+/-! # Multiples of points of edwards25519, and the public keys of X25519 and X448
 
-Nothing is assumed of the curve: that `p` is prime and that the points are a group are both proved. -/
+Nothing is assumed of the curves: that each `p` is prime and that the points are a group are both proved. -/
 namespace Limbsmith.Crypto.Program.Edwards
 open Edwards25519
 
@@ -29,8 +29,15 @@ def scalar (codes : List Int) (k : Nat) : (count : Nat) → (i : Nat := 0) → I
   | 0, _ => 0
   | count + 1, i => 2 * scalar codes k count (i + 1) + digit (codes.getD (4 * i + k) 0)
 
+/-- RFC 7748's function on the coordinate `u`. The scalar comes decoded, in `words` words. -/
+def publicKeyContract (C : Rfc7748.Curve) (words bytes u : Nat) : Contract where
+  params := [.buffer 1 bytes .output, .buffer 8 words .input]
+  returns := false
+  pre x := ∃ k, Words.number (x 1) = C.decodeScalar k
+  post x y _ := ∀ k, Words.number (x 1) = C.decodeScalar k → y 0 = cellsOf (C.function k (toLittleEndian bytes u))
+
 inductive Goal where
-  | base (F : Layout) | x25519 (F : Layout) | combination (F : Layout)
+  | base (F : Layout) | x25519 (F : Layout) | combination (F : Layout) | x448 (F : Layout)
   deriving DecidableEq
 
 def Goal.contract : Goal → Contract
@@ -38,11 +45,8 @@ def Goal.contract : Goal → Contract
     { params := [.buffer F.wordBytes (4 * F.limbs.length) .output, .buffer 8 4 .input], returns := false
       pre := fun x => Words.number (x 1) < 2 ^ 255
       post := fun x y _ => Completed F (y 0) (times (Words.number (x 1)) Edwards25519.base) }
-  | .x25519 _ =>
-    { params := [.buffer 1 32 .output, .buffer 8 4 .input], returns := false
-      pre := fun x => ∃ k, Words.number (x 1) = Rfc7748.curve25519.decodeScalar k
-      post := fun x y _ => ∀ k, Words.number (x 1) = Rfc7748.curve25519.decodeScalar k →
-        y 0 = cellsOf (Rfc7748.curve25519.function k (toLittleEndian 32 9)) }
+  | .x25519 _ => publicKeyContract Rfc7748.curve25519 4 32 9
+  | .x448 _ => publicKeyContract Rfc7748.curve448 7 56 5
   | .combination F =>
     { params := [.buffer F.wordBytes (4 * F.limbs.length) .output, .buffer F.wordBytes (2 * (4 * F.limbs.length)) .input,
         .buffer 1 1024 .input, .buffer 8 1 .input]
@@ -59,6 +63,7 @@ def Goal.wording : Goal → Wording
   | .base _ => { summary :=
     "Writes `scalar` times the base point of Ed25519, as E, F, G and H with x = E/G and y = H/F. `scalar` must be below 2^255." }
   | .x25519 _ => { summary := "Writes RFC 7748's X25519(k, 9). `scalar` must be the number that the RFC decodes k to." }
+  | .x448 _ => { summary := "Writes RFC 7748's X448(k, 5). `scalar` must be the number that the RFC decodes k to." }
   | .combination _ => { summary :=
     "Writes a*P + b*Q + (c + 2^128*e)*B, in variable time. P and Q are `points`, which must be on the curve, and B is the \
     base point of Ed25519. A point is E, F, G and H with x = E/G and y = H/F. `digits` has `count` digits of each of a, b, c \
