@@ -17,6 +17,16 @@ def library(suffix: str) -> Path:
     return TARGET / f"release/liblimbsmith_crypto.{suffix}"
 
 
+@functools.cache
+def library_by_oldest_rust() -> Path:
+    """The shared library, built by the oldest Rust that it supports. That comes by micromamba."""
+    cross = Path(run(ROOT / "scripts/install.sh", "cross").strip())
+    environment = os.environ | {"PATH": f"{cross / 'rust/bin'}:{os.environ['PATH']}"}
+    options = ["--release", "--locked", f"--target-dir={TARGET}/cross"]
+    run("cargo", "build", "--package", "limbsmith-crypto-c", *options, cwd=ROOT, env=environment)
+    return TARGET / "cross/release/liblimbsmith_crypto.so"
+
+
 def compile_c(source: str, folder: Path, *inputs: Argument) -> Path:
     program = folder / Path(source).stem
     run("gcc", "-std=c99", "-O1", *STRICT, f"-I{INCLUDE}", TESTS / source, *inputs, "-o", program)

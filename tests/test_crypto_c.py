@@ -4,6 +4,7 @@ import ctypes
 import hashlib
 import random
 import signal
+import tomllib
 
 import pytest
 
@@ -29,6 +30,14 @@ def test_the_header_declares_what_is_exported_and_tested():
     assert declared == exports(library("so"))
     calls = "".join(file.read_text() for file in [*TESTS.glob("c/crypto_*.c"), *TESTS.glob("*crypto_*.py")])
     assert [name for name in declared if name not in calls] == []
+
+
+def test_the_version_is_cargos():
+    version = tomllib.loads((ROOT / "Cargo.toml").read_text())["workspace"]["package"]["version"]
+    major, minor, patch = map(int, version.split("-")[0].split("."))
+    number = 1_000_000 * major + 1_000 * minor + patch
+    assert f"\n#define LIMBSMITH_VERSION {number}\n" in HEADER.read_text()
+    assert ctypes.CDLL(library("so")).limbsmith_version() == number
 
 
 def test_the_installed_library_has_a_soname_and_the_same_exports(tmp_path):

@@ -3,6 +3,7 @@
 import ctypes
 import functools
 import re
+import shutil
 
 import pytest
 
@@ -20,7 +21,7 @@ from crypto_keys import (
     openssl,
     room,
 )
-from crypto_support import compile_c, library
+from crypto_support import compile_c, library, library_by_oldest_rust
 from label_table import HEADER
 from support import FULL, needs_x86_64, run
 
@@ -274,9 +275,13 @@ def test_refusals_of_the_c_interface():
 
 @needs_x86_64
 @pytest.mark.parametrize("path", ["the best", "portable"])
-def test_the_stack_is_wiped_as_deep_as_it_was_used(tmp_path, path):
+@pytest.mark.parametrize("rust", ["current", "oldest"])
+def test_the_stack_is_wiped_as_deep_as_it_was_used(tmp_path, path, rust):
     """What is left are return addresses and saved registers. Lazy binding would save more."""
-    program = compile_c("c/crypto_key_stack.c", tmp_path, library("so"), "-Wl,-z,now")
+    if rust == "oldest" and not (FULL and shutil.which("micromamba")):
+        pytest.skip("the oldest Rust needs LIMBSMITH_FULL=1 and micromamba")
+    shared = library_by_oldest_rust() if rust == "oldest" else library("so")
+    program = compile_c("c/crypto_key_stack.c", tmp_path, shared, "-Wl,-z,now")
     # These are the header's figures, in its order.
     stack = re.search(r"Stack:.*?Public:", HEADER.read_text(), re.DOTALL)[0]
     small, power, load = (int(figure) << 10 for figure in re.findall(r"(\d+) KiB", stack))
@@ -284,7 +289,7 @@ def test_the_stack_is_wiped_as_deep_as_it_was_used(tmp_path, path):
     def calls_on(file):
         control, *calls = map(str.split, run(program, path, input=file.decode()).splitlines())
         assert int(control[2]) > 1900
-        assert [call for call in calls if int(call[2]) > 400 and "verify" not in call[0]] == []
+        assert [call for call in calls if int(call[2]) > 160 and "key_verify" not in call[0]] == []
         return [(name, int(depth)) for name, depth, _ in calls]
 
     for name in ["x25519", "x448", "ed25519", *CURVES, "rsa", "ffdhe2048", "ffdhe8192"]:
@@ -305,5 +310,8 @@ def test_the_stack_is_wiped_as_deep_as_it_was_used(tmp_path, path):
         assert (outcome, depth <= most) == ("refused", True)
 
     calls = calls_on(b"")
-    assert len(calls) == 34
-    assert [name for name, depth in calls if depth > (power if "modexp" in name else small)] == []
+    # ECDH and ECDSA, the other curves, hashing to curves, hashes and ciphers, and big numbers.
+    assert len(calls) == 16 + 12 + 17 + 87 + 2 * 16
+    assert [
+        name for name, depth in calls if depth > (power if re.search("modexp|pow", name) else small)
+    ] == []

@@ -127,6 +127,35 @@ def test_signatures_in_both_directions(p_bits, q_bits, e, cases):
     assert key.encode("PKCS8 PEM") == file
 
 
+def numbers_of(name, key):
+    out = (ctypes.c_size_t * 16)(*range(16))
+    call(name, key, out)
+    return [
+        ctypes.string_at(start, length) if start else length
+        for start, length in zip(out[::2], out[1::2], strict=True)
+    ]
+
+
+def test_a_keys_numbers_can_be_read():
+    numbers = components(1024, 2048)
+    key = Private.decode(our_key(numbers, zeros=2).encode("PKCS8"))
+    lengths = [384, 0, 384, 128, 256, 128, 256, 128]
+    expected = list(map(big_endian, numbers.values(), lengths))
+    private, public = "limbsmith_rsa_private_key_components", "limbsmith_rsa_public_key_components"
+    assert numbers_of(private, key) == expected
+    assert numbers_of(public, key.public()) == expected[:2] + [0] * 6
+
+    other = Private.generate("x25519")
+    for name, right, wrong in [(private, key, other), (public, key.public(), other.public())]:
+        for error, arguments in [
+            ("KEY", [wrong, room(128)]),
+            ("ARGUMENT", [None, room(128)]),
+            ("ARGUMENT", [right, None]),
+        ]:
+            with pytest.raises(Refused, match=error):
+                call(name, *arguments)
+
+
 def test_digests_and_salts():
     key, digest = our_key(components(1024, 1024)), hashlib.sha256(b"abc").digest()
     assert sign(key, b"abc") != sign(key, b"abc")

@@ -277,6 +277,7 @@ static void test_refusals(void)
     FAILS(LENGTH, limbsmith_hkdf_expand(out, 32, key, 31, NULL, 0, LIMBSMITH_SHA256));
     SAME(out, data, ROOM);
 
+    REQUIRE(limbsmith_version() == LIMBSMITH_VERSION);
     OK(limbsmith_verify(NULL, NULL, 0));
     FAILS(UNAUTHENTIC, limbsmith_verify(data, data + 1, 20));
     limbsmith_wipe(NULL, 0);
@@ -289,7 +290,7 @@ static void test_refusals(void)
     FAILS(ARGUMENT, limbsmith_path_force(NULL, "portable"));
     REQUIRE(!limbsmith_path("md5") && !limbsmith_path(NULL) && !limbsmith_path_at("sha256", SIZE_MAX));
     REQUIRE(!limbsmith_primitive_at(SIZE_MAX));
-    for (int result = LIMBSMITH_ERROR_FAULT; result <= 0; result++) {
+    for (int result = LIMBSMITH_ERROR_NO_INVERSE; result <= 0; result++) {
         REQUIRE(strcmp(limbsmith_error_text(result), limbsmith_error_text(1)) != 0);
     }
 }

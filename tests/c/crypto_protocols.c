@@ -14,7 +14,6 @@
 #include <valgrind/memcheck.h>
 
 #include "crypto_adx.h"
-#include "crypto_components.h"
 #include "crypto_random.h"
 
 #define REQUIRE(condition) ((condition) ? (void)0 : (fprintf(stderr, "line %d failed\n", __LINE__), exit(1)))
@@ -104,9 +103,10 @@ static void generate(void)
 
 static void rsa_from_numbers(void)
 {
-    const limbsmith_rsa_components numbers = components_of(&key, file);
+    limbsmith_rsa_components numbers;
     size_t len = limbsmith_rsa_signature_len(&public_key);
 
+    OK(limbsmith_rsa_private_key_components(&key, &numbers));
     OK(limbsmith_rsa_private_key_init(&other, &numbers));
     OK(limbsmith_rsa_pss_sign(&other, out, len, secret, 66, LIMBSMITH_SHA512, LIMBSMITH_SALT_LONGEST));
     publish(out, len);

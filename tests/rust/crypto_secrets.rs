@@ -1,6 +1,6 @@
-//! Runs on secrets, under Valgrind, the functions that the library's C interface does not reach. Prints the paths that ran.
+//! Runs on secrets, under Valgrind, big numbers to their limit, and what the C interface does not reach. Prints the paths that ran.
 
-use limbsmith_crypto::big::{Choice, Modulus, Number, pow_pair};
+use limbsmith_crypto::big::{Choice, Modulus, Number};
 use limbsmith_crypto::hpke::{Aead, Kdf, Kem, PrivateKey, PublicKey, Setup};
 use limbsmith_crypto::provider::Primitive;
 use limbsmith_crypto::{Error, random};
@@ -18,7 +18,7 @@ fn public<T: Copy>(result: &[T]) -> Vec<T> {
 }
 
 fn holds(choice: Choice) -> bool {
-    public(&[choice.unwrap_u8()]) == [1]
+    public(&[u8::from(choice)]) == [1]
 }
 
 fn odd_number(len: usize, seed: u64) -> Result<Number, Error> {
@@ -45,8 +45,8 @@ fn big(len: usize) -> Result<(), Error> {
     assert_eq!(holds(exists), holds(n.leave(&n.mul(&residue, &n.enter(&inverse))).equals(&1.into())));
 
     let exponent = odd_number(1, 5)?;
-    let [power, _] = pow_pair([(&n, &a, &exponent), (&n, &b, &exponent)]);
-    assert!(holds(power.equals(&n.pow(&a, &exponent))));
+    let [x, y] = [&a, &n.reduce(&a)].map(|base| n.pow(base, &exponent));
+    assert!(holds(x.equals(&y) & !x.is_below(&y) | x.equals(&b)));
     Ok(())
 }
 

@@ -6,11 +6,12 @@
  * Null:     a pointer may be null if its length is 0. Any other null pointer gives LIMBSMITH_ERROR_ARGUMENT,
  *           or aborts the process if the function returns void.
  * Aliasing: out may equal msg. An overlap that a function cannot take gives LIMBSMITH_ERROR_ARGUMENT.
- *           Nothing may overlap a context.
+ *           Nothing may overlap a context, unless a comment says so.
  * Threads:  any thread may call any function. A context that is passed as const may be shared.
  * Memory:   nothing is allocated, and no pointer is kept after a call.
- * Stack:    on x86-64 a call takes at most 50 KiB, with two exceptions. Exponentiation, FFDHE, and signing or verifying
- *           with RSA take 127 KiB. Loading a private key of RSA, or a file with both keys of FFDHE, takes 165 KiB.
+ * Stack:    on x86-64 a call takes at most 50 KiB, with two exceptions. Exponentiation (modexp and pow), FFDHE,
+ *           and signing or verifying with RSA take 127 KiB. Loading a private key of RSA, or a file with both keys
+ *           of FFDHE, takes 165 KiB. A function or an algorithm that a later version adds may take more.
  * Public:   lengths, addresses, nonces, the algorithm, and whether a tag was right.
  * Labels:   "tested" means compared with other libraries, and not proved: that is the padding, buffering and
  *           dispatch of every function. The kernels and loops under them are proved, as machine code or as
@@ -32,7 +33,16 @@
 extern "C" {
 #endif
 
-/* ---- Errors ---- */
+/* ---- The version ---- */
+
+/* Of this header: 1000000 * major + 1000 * minor + patch. */
+#define LIMBSMITH_VERSION 1000
+
+/* The LIMBSMITH_VERSION of the library that is linked.
+ * Label: tested. */
+uint32_t limbsmith_version(void);
+
+/* ---- Errors. A later version may add more. ---- */
 
 enum {
     LIMBSMITH_ERROR_UNAUTHENTIC = -1,  /* The tag or signature does not belong to this message and key. */
@@ -48,7 +58,8 @@ enum {
     LIMBSMITH_ERROR_RANDOMNESS = -11,  /* The operating system gave no random bytes. */
     LIMBSMITH_ERROR_ENCRYPTED = -12,   /* A key file is encrypted. */
     LIMBSMITH_ERROR_EXHAUSTED = -13,   /* A context has used its last sequence number. */
-    LIMBSMITH_ERROR_FAULT = -14        /* A new signature failed its own check, and was withheld. */
+    LIMBSMITH_ERROR_FAULT = -14,       /* A new signature failed its own check, and was withheld. */
+    LIMBSMITH_ERROR_NO_INVERSE = -15   /* A number shares a factor with the modulus. */
 };
 
 /* Describes a result. The text is never null, and lasts for ever.
@@ -68,7 +79,7 @@ LIMBSMITH_MUST_USE int limbsmith_verify(const uint8_t *a, const uint8_t *b, size
 /* ---- Contexts ----
  *
  * An _init function makes one ready. A _finish function that succeeds wipes it, as does an _init that fails.
- * Assignment copies a context of a hash or of HMAC. The others must not be copied or moved. */
+ * Assignment copies a context of a hash or of HMAC, and a limbsmith_residue. The others must not be copied or moved. */
 
 typedef struct { uint64_t opaque[64]; } limbsmith_hash_ctx;
 typedef struct { uint64_t opaque[128]; } limbsmith_hmac_ctx;
@@ -288,6 +299,7 @@ int limbsmith_aead_open(const limbsmith_aead_ctx *ctx, uint8_t *out, const uint8
 /* ---- Hashing to curves: RFC 9380 and SwiftEC ----
  *
  * domain is the RFC's domain separation tag, which is public. An empty one gives LIMBSMITH_ERROR_LENGTH.
+ * Give each suite a domain of its own: under one domain, two suites can give related points.
  * Take a suite that ends in _NU only if the protocol names it. No standard has the suites of SwiftEC. */
 
 enum {
@@ -480,44 +492,10 @@ LIMBSMITH_MUST_USE int limbsmith_ed25519_check_key(const uint8_t public_key[32])
 LIMBSMITH_MUST_USE
 int limbsmith_ed25519_verify(const uint8_t sig[64], const uint8_t *msg, size_t len, const uint8_t public_key[32]);
 
-/* ---- Big numbers ----
+/* ---- Big numbers. docs/library-big-numbers.md is the manual. ----
  *
- * A number is big-endian, in len bytes unless it has a length of its own. More than 2,048 bytes give
- * LIMBSMITH_ERROR_TOO_LONG. A modulus must be odd; its parity and its length in bits are public. An operand may exceed it,
- * and a result is below it. out may be any of the inputs. */
-
-/* out = base^exponent mod modulus.
- * Label: tested, on the proved kernels of big numbers and their proved exponentiation. */
-LIMBSMITH_MUST_USE
-int limbsmith_modexp(uint8_t *out, const uint8_t *base, const uint8_t *exponent, const uint8_t *modulus, size_t len);
-
-/* The same, in a time that depends on the exponent.
- * Label: tested, on the proved kernels of big numbers and their proved exponentiation. */
-LIMBSMITH_MUST_USE
-int limbsmith_modexp_vartime(uint8_t *out, const uint8_t *base, const uint8_t *exponent, const uint8_t *modulus,
-                             size_t len);
-
-/* Label: tested, on the proved kernels of big numbers. */
-LIMBSMITH_MUST_USE
-int limbsmith_modadd(uint8_t *out, const uint8_t *a, const uint8_t *b, const uint8_t *modulus, size_t len);
-
-/* Label: tested, on the proved kernels of big numbers. */
-LIMBSMITH_MUST_USE
-int limbsmith_modsub(uint8_t *out, const uint8_t *a, const uint8_t *b, const uint8_t *modulus, size_t len);
-
-/* Label: tested, on the proved kernels of big numbers. */
-LIMBSMITH_MUST_USE
-int limbsmith_modmul(uint8_t *out, const uint8_t *a, const uint8_t *b, const uint8_t *modulus, size_t len);
-
-/* out = 1 / a mod modulus, or 0 if there is no inverse.
- * Label: tested. */
-LIMBSMITH_MUST_USE
-int limbsmith_modinv(uint8_t *out, const uint8_t *a, const uint8_t *modulus, size_t len);
-
-/* out = a mod modulus.
- * Label: tested, on the proved kernels of big numbers. */
-LIMBSMITH_MUST_USE
-int limbsmith_big_mod(uint8_t *out, const uint8_t *a, size_t a_len, const uint8_t *modulus, size_t len);
+ * A number is big-endian, in len bytes unless it has a length of its own. An input of more than 2,048 bytes gives
+ * LIMBSMITH_ERROR_TOO_LONG. Values are secret, as are a carry, a borrow and an order. out may overlap any input. */
 
 /* Sets *carry to 1 if the sum wraps around, and otherwise to 0.
  * Label: tested, on the proved kernels of big numbers. */
@@ -527,9 +505,81 @@ int limbsmith_big_add(uint8_t *out, uint8_t *carry, const uint8_t *a, const uint
  * Label: tested, on the proved kernels of big numbers. */
 int limbsmith_big_sub(uint8_t *out, uint8_t *borrow, const uint8_t *a, const uint8_t *b, size_t len);
 
-/* Writes a_len + b_len bytes. The limit is for the sum of both lengths, each rounded up to a multiple of 8.
+/* Sets *order to -1 if a < b, to 0 if they are equal, and to 1 if a > b.
+ * Label: tested, on the proved kernels of big numbers. */
+int limbsmith_big_compare(int *order, const uint8_t *a, const uint8_t *b, size_t len);
+
+/* Writes the whole product, in a_len + b_len bytes. It squares, which is faster, if a and b are one buffer.
  * Label: tested, on the proved kernels of big numbers. */
 int limbsmith_big_mul(uint8_t *out, const uint8_t *a, size_t a_len, const uint8_t *b, size_t b_len);
+
+/* ---- Big numbers modulo an odd one ----
+ *
+ * Numbers are as above. A modulus's parity and its length in bits are public. An operand may exceed it, and a result
+ * is below it. out_len must be enough for the modulus's bits, and zeros go before a result to fill it. 0^0 is 1. */
+
+typedef struct { uint64_t opaque[1024]; } limbsmith_modulus;
+
+/* out = base^exponent mod modulus, in one call.
+ * Label: tested, on the proved kernels of big numbers and their proved exponentiation. */
+LIMBSMITH_MUST_USE
+int limbsmith_modexp(uint8_t *out, const uint8_t *base, const uint8_t *exponent, const uint8_t *modulus, size_t len);
+
+/* Prepares a modulus once for any number of operations. If it is secret, wipe the context after the last.
+ * Label: tested, on the proved kernels of big numbers. */
+LIMBSMITH_MUST_USE int limbsmith_modulus_init(limbsmith_modulus *modulus, const uint8_t *n, size_t len);
+
+/* Its length in bits, or 0 if it is not ready.
+ * Label: tested. */
+size_t limbsmith_modulus_bits(const limbsmith_modulus *modulus);
+
+/* The remainder of a.
+ * Label: tested, on the proved kernels of big numbers. */
+int limbsmith_modulus_reduce(const limbsmith_modulus *modulus, uint8_t *out, size_t out_len,
+                             const uint8_t *a, size_t len);
+
+/* The modulus need not be prime. If a has no inverse, out is zeros and the result is LIMBSMITH_ERROR_NO_INVERSE.
+ * The library does not branch on that, so it is secret until the caller does.
+ * Label: tested. */
+LIMBSMITH_MUST_USE int limbsmith_modulus_invert(const limbsmith_modulus *modulus, uint8_t *out, size_t out_len,
+                                                const uint8_t *a, size_t len);
+
+/* base^exponent, in a time that grows with exponent_len.
+ * Label: tested, on the proved kernels of big numbers and their proved exponentiation. */
+int limbsmith_modulus_pow(const limbsmith_modulus *modulus, uint8_t *out, size_t out_len,
+                          const uint8_t *base, size_t base_len, const uint8_t *exponent, size_t exponent_len);
+
+/* The same, in a time that depends on the exponent's value. The base and the modulus stay secret.
+ * Label: tested, on the proved kernels of big numbers and their proved exponentiation. */
+int limbsmith_modulus_pow_vartime(const limbsmith_modulus *modulus, uint8_t *out, size_t out_len,
+                                  const uint8_t *base, size_t base_len, const uint8_t *exponent, size_t exponent_len);
+
+/* A number in Montgomery's form, for sums and products. With any modulus but its own it gives meaningless results.
+ * It is a context: a function that fails to make one wipes it. out may be a or b. Wipe one that is secret. */
+typedef struct { uint64_t opaque[384]; } limbsmith_residue;
+
+/* Puts a number in Montgomery's form.
+ * Label: tested, on the proved kernels of big numbers. */
+int limbsmith_modulus_enter(const limbsmith_modulus *modulus, limbsmith_residue *out, const uint8_t *a, size_t len);
+
+/* Takes a number out of it.
+ * Label: tested, on the proved kernels of big numbers. */
+int limbsmith_modulus_leave(const limbsmith_modulus *modulus, uint8_t *out, size_t out_len, const limbsmith_residue *a);
+
+/* Label: tested, on the proved kernels of big numbers. */
+int limbsmith_modulus_add(const limbsmith_modulus *modulus, limbsmith_residue *out,
+                          const limbsmith_residue *a, const limbsmith_residue *b);
+
+/* Label: tested, on the proved kernels of big numbers. */
+int limbsmith_modulus_sub(const limbsmith_modulus *modulus, limbsmith_residue *out,
+                          const limbsmith_residue *a, const limbsmith_residue *b);
+
+/* Label: tested, on the proved kernels of big numbers. */
+int limbsmith_modulus_mul(const limbsmith_modulus *modulus, limbsmith_residue *out,
+                          const limbsmith_residue *a, const limbsmith_residue *b);
+
+/* Label: tested, on the proved kernels of big numbers. */
+int limbsmith_modulus_square(const limbsmith_modulus *modulus, limbsmith_residue *out, const limbsmith_residue *a);
 
 /* ---- Random bytes ---- */
 
@@ -571,7 +621,8 @@ enum {
     LIMBSMITH_FORMAT_PEM = 16    /* Add this to one of the last four for PEM in place of DER. No zero ends it. */
 };
 
-/* Room for any result. */
+/* Room for any result of the algorithms above. A later version may add algorithms that need more, and raise these.
+ * A program that is older then gets LIMBSMITH_ERROR_LENGTH for such a result. */
 enum { LIMBSMITH_MAX_SIGNATURE_LEN = 1024, LIMBSMITH_MAX_SHARED_LEN = 1024, LIMBSMITH_MAX_KEY_FILE_LEN = 8192 };
 
 /* Finds an algorithm by a name such as "ed25519", "P-256" or "ffdhe2048". Case, hyphens and underscores are ignored.
@@ -664,6 +715,15 @@ int limbsmith_rsa_private_key_init(limbsmith_private_key *key, const limbsmith_r
 LIMBSMITH_MUST_USE int limbsmith_rsa_public_key_init(limbsmith_public_key *key, const uint8_t *n, size_t n_len,
                                                      const uint8_t *e, size_t e_len);
 
+/* Points out at the key's numbers. They lie in the key, and last until it is changed or wiped. n and e start with no
+ * zero; d is as long as n, and the others as their primes.
+ * Label: tested. */
+int limbsmith_rsa_private_key_components(const limbsmith_private_key *key, limbsmith_rsa_components *out);
+
+/* The same for n and e. The other numbers are null, with a length of 0.
+ * Label: tested. */
+int limbsmith_rsa_public_key_components(const limbsmith_public_key *key, limbsmith_rsa_components *out);
+
 /* The length in bytes of the modulus and of every signature, or 0 if this is no key of RSA.
  * Label: tested. */
 size_t limbsmith_rsa_signature_len(const limbsmith_public_key *key);
@@ -696,7 +756,10 @@ int limbsmith_rsa_pss_verify_digest(const limbsmith_public_key *key, const uint8
 
 typedef struct { uint64_t opaque[768]; } limbsmith_hpke_ctx;
 
-enum { LIMBSMITH_HPKE_EXPORT_ONLY = 100, LIMBSMITH_HPKE_MAX_ENC_LEN = 133 };
+enum { LIMBSMITH_HPKE_EXPORT_ONLY = 100 };
+
+/* Room for enc with the KEMs above. A later version may add KEMs that need more, and raise it. */
+enum { LIMBSMITH_HPKE_MAX_ENC_LEN = 133 };
 
 typedef struct {
     int hash;              /* Of the KDF: LIMBSMITH_SHA256, LIMBSMITH_SHA384 or LIMBSMITH_SHA512. */

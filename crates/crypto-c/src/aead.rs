@@ -81,10 +81,10 @@ macro_rules! with_key {
 with_key! {
     limbsmith_chacha20poly1305_seal: ChaCha20Poly1305, seal, status;
     limbsmith_chacha20poly1305_open: ChaCha20Poly1305, open, status;
-    limbsmith_aes128gcm_seal: Aes128Gcm, seal, scrubbed::<6144>;
-    limbsmith_aes128gcm_open: Aes128Gcm, open, scrubbed::<6144>;
-    limbsmith_aes256gcm_seal: Aes256Gcm, seal, scrubbed::<6144>;
-    limbsmith_aes256gcm_open: Aes256Gcm, open, scrubbed::<6144>;
+    limbsmith_aes128gcm_seal: Aes128Gcm, seal, scrubbed::<8192>;
+    limbsmith_aes128gcm_open: Aes128Gcm, open, scrubbed::<8192>;
+    limbsmith_aes256gcm_seal: Aes256Gcm, seal, scrubbed::<8192>;
+    limbsmith_aes256gcm_open: Aes256Gcm, open, scrubbed::<8192>;
 }
 
 #[unsafe(no_mangle)]
@@ -104,7 +104,7 @@ unsafe extern "C" fn limbsmith_aead_init(
     key_len: usize,
     aead: c_int,
 ) -> c_int {
-    scrubbed::<6144>(|| Context::init(ctx, || Ok(Key::new(NUMBERS.algorithm(aead)?, input(key, key_len)?)?)))
+    scrubbed::<8192>(|| Context::init(ctx, || Ok(Key::new(NUMBERS.algorithm(aead)?, input(key, key_len)?)?)))
 }
 
 #[unsafe(no_mangle)]

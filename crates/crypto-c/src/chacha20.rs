@@ -26,7 +26,7 @@ unsafe extern "C" fn limbsmith_chacha20(
     nonce: *const u8,
     key: *const u8,
 ) -> c_int {
-    scrubbed::<1024>(|| {
+    scrubbed::<4096>(|| {
         let (key, nonce) = (Key::new(array(key)?), Nonce::new(*array(nonce)?));
         Ok(key.xor(nonce, counter, in_place(out, msg, len, 64 * (u64::from(!counter) + 1))?)?)
     })

@@ -10,7 +10,7 @@ use crate::names::Numbers;
 use crate::status::{Failure, Result, require, scrubbed, status};
 
 /// The stack below a call that may hold copies of a key, a nonce or a shared secret.
-const DEPTH: usize = 16 << 10;
+const DEPTH: usize = 32 << 10;
 
 pub const NUMBERS: Numbers<Curve, { Curve::ALL.len() }> =
     Numbers([(204, Curve::P256), (205, Curve::P384), (206, Curve::P521), (207, Curve::Secp256k1)]);

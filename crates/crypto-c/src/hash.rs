@@ -147,7 +147,7 @@ unsafe extern "C" fn limbsmith_hash_init_keyed(
     key_len: usize,
     hash: c_int,
 ) -> c_int {
-    scrubbed::<2048>(|| {
+    scrubbed::<4096>(|| {
         Context::init(ctx, || Ok(Hasher::keyed(algorithm(hash)?, input(key, key_len)?, out_len)?))
     })
 }
@@ -159,7 +159,7 @@ unsafe extern "C" fn limbsmith_hash_update(ctx: *mut Context, msg: *const u8, le
 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn limbsmith_hash_finish(ctx: *mut Context, out: *mut u8, out_len: usize) -> c_int {
-    scrubbed::<2048>(|| {
+    scrubbed::<4096>(|| {
         require(Context::get(ctx)?.output_len() == out_len, Failure::Length)?;
         Output::new(out, out_len)?.write(Context::take(ctx)?.finish().as_ref())
     })

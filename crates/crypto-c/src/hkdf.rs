@@ -25,7 +25,7 @@ unsafe extern "C" fn limbsmith_hkdf(
     info_len: usize,
     hash: c_int,
 ) -> c_int {
-    scrubbed::<6144>(|| {
+    scrubbed::<10240>(|| {
         let key = Key::extract(algorithm(hash)?, input(salt, salt_len)?, input(secret, secret_len)?);
         expand(&key, input(info, info_len)?, Output::new(out, out_len)?)
     })
@@ -54,7 +54,7 @@ unsafe extern "C" fn limbsmith_hkdf_expand(
     info_len: usize,
     hash: c_int,
 ) -> c_int {
-    scrubbed::<6144>(|| {
+    scrubbed::<10240>(|| {
         let key = Key::new(algorithm(hash)?, input(key, key_len)?)?;
         expand(&key, input(info, info_len)?, Output::new(out, out_len)?)
     })

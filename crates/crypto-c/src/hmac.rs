@@ -26,7 +26,7 @@ pub unsafe extern "C" fn limbsmith_hmac(
     key_len: usize,
     hash: c_int,
 ) -> c_int {
-    scrubbed::<4096>(|| {
+    scrubbed::<8192>(|| {
         Output::new(out, out_len)?.write(prepare(key, key_len, hash)?.sign(input(msg, len)?).as_ref())
     })
 }
@@ -41,7 +41,7 @@ unsafe extern "C" fn limbsmith_hmac_verify(
     key_len: usize,
     hash: c_int,
 ) -> c_int {
-    scrubbed::<4096>(|| Ok(prepare(key, key_len, hash)?.verify(input(msg, len)?, input(tag, tag_len)?)?))
+    scrubbed::<8192>(|| Ok(prepare(key, key_len, hash)?.verify(input(msg, len)?, input(tag, tag_len)?)?))
 }
 
 #[unsafe(no_mangle)]
@@ -51,7 +51,7 @@ unsafe extern "C" fn limbsmith_hmac_init(
     key_len: usize,
     hash: c_int,
 ) -> c_int {
-    scrubbed::<4096>(|| {
+    scrubbed::<10240>(|| {
         Context::init(ctx, || Ok((prepare(key, key_len, hash)?.start(), algorithm(hash)?.output_len())))
     })
 }
@@ -63,7 +63,7 @@ unsafe extern "C" fn limbsmith_hmac_update(ctx: *mut Context, msg: *const u8, le
 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn limbsmith_hmac_finish(ctx: *mut Context, out: *mut u8, out_len: usize) -> c_int {
-    scrubbed::<4096>(|| {
+    scrubbed::<6144>(|| {
         require(Context::get(ctx)?.1 == out_len, Failure::Length)?;
         Output::new(out, out_len)?.write(Context::take(ctx)?.0.finish().as_ref())
     })

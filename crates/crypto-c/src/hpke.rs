@@ -12,7 +12,7 @@ use crate::status::{Failure, Result, require, scrubbed, status};
 type Context = crate::context::Context<Role, 768, 22>;
 
 /// The stack that is wiped after a context is set up.
-const DEPTH: usize = 40 << 10;
+const DEPTH: usize = 48 << 10;
 const EXPORT_ONLY: c_int = 100;
 
 enum Role {

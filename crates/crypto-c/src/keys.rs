@@ -16,8 +16,8 @@ pub type Public = Context<PublicKey, 1024, 21>;
 
 /// The stack that is wiped after work on a curve, after a key is made or written, and after an exponentiation.
 /// `tests/c/crypto_key_stack.c` shows whether each is enough. Reading a file wipes for itself what goes deeper.
-const CURVE_DEPTH: usize = 20 << 10;
-pub const KEY_DEPTH: usize = 40 << 10;
+const CURVE_DEPTH: usize = 32 << 10;
+pub const KEY_DEPTH: usize = 48 << 10;
 const BIG_DEPTH: usize = 126 << 10;
 
 pub const NUMBERS: Numbers<Algorithm, { Algorithm::ALL.len() }> = Numbers([

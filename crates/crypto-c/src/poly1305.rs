@@ -27,7 +27,7 @@ unsafe extern "C" fn limbsmith_poly1305_verify(
 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn limbsmith_poly1305_init(ctx: *mut Context, key: *const u8) -> c_int {
-    scrubbed::<1024>(|| Context::init(ctx, || Ok(Key::new(array(key)?).start())))
+    scrubbed::<2048>(|| Context::init(ctx, || Ok(Key::new(array(key)?).start())))
 }
 
 #[unsafe(no_mangle)]

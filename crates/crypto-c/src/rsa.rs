@@ -1,6 +1,7 @@
 //! RSA-PSS, on the keys of `keys.rs`.
 
 use std::ffi::c_int;
+use std::ptr::null;
 
 use library::hash;
 use library::keys::{PrivateKey, PublicKey};
@@ -22,6 +23,16 @@ struct Integer {
 
 /// `limbsmith_rsa_components`.
 type Integers = [Integer; 8];
+
+/// Points to numbers that a key holds. The rest are empty.
+unsafe fn lend(out: *mut Integers, numbers: &[&[u8]]) -> Result {
+    require(!out.is_null() && out.is_aligned(), Failure::Argument)?;
+    out.write(std::array::from_fn(|index| match numbers.get(index) {
+        Some(number) => Integer { bytes: number.as_ptr(), len: number.len() },
+        None => Integer { bytes: null(), len: 0 },
+    }));
+    Ok(())
+}
 
 fn pss(hash: c_int, salt: c_int) -> Result<Pss> {
     let salt = match salt {
@@ -70,6 +81,20 @@ unsafe extern "C" fn limbsmith_rsa_public_key_init(
     status(|| {
         Public::init(key, || Ok(PublicKey::Rsa(rsa::PublicKey::new(input(n, n_len)?, input(e, e_len)?)?)))
     })
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn limbsmith_rsa_private_key_components(key: *const Private, out: *mut Integers) -> c_int {
+    status(|| {
+        let PrivateKey::Rsa(key) = Private::get(key)? else { return Err(Failure::Key) };
+        let Components { n, e, d, p, q, dp, dq, q_inverse } = key.components();
+        lend(out, &[n, e, d, p, q, dp, dq, q_inverse])
+    })
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn limbsmith_rsa_public_key_components(key: *const Public, out: *mut Integers) -> c_int {
+    status(|| public(key).and_then(|key| lend(out, &[key.n(), key.e()])))
 }
 
 #[unsafe(no_mangle)]

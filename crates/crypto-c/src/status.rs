@@ -21,6 +21,7 @@ pub enum Failure {
     Encrypted = -12,
     Exhausted = -13,
     Fault = -14,
+    NoInverse = -15,
 }
 
 pub type Result<T = (), E = Failure> = std::result::Result<T, E>;
@@ -65,7 +66,8 @@ pub fn status(body: impl FnOnce() -> Result) -> c_int {
 }
 
 /// The same, for a body that moves a secret. A move leaves a copy that no drop wipes, so this wipes `DEPTH` bytes of
-/// the stack afterwards.
+/// the stack afterwards. Frames vary with the compiler, so `DEPTH` should be half as much again as the body takes, as
+/// far as the header's limits allow.
 #[inline]
 pub fn scrubbed<const DEPTH: usize>(body: impl FnOnce() -> Result) -> c_int {
     #[inline(never)]
@@ -113,6 +115,7 @@ fn text(result: c_int) -> &'static std::ffi::CStr {
         (Failure::Encrypted, c"the key file is encrypted; decrypt it with `openssl pkey`"),
         (Failure::Exhausted, c"the context has used its last sequence number"),
         (Failure::Fault, c"a new signature failed its check: the key or the machine is faulty"),
+        (Failure::NoInverse, c"the number has no inverse: it shares a factor with the modulus"),
     ];
     match texts.iter().find(|&&(failure, _)| failure as c_int == result) {
         Some((_, text)) => text,

@@ -8,7 +8,7 @@ use crate::buffers::{Output, array, input};
 use crate::status::{Failure, abort_on_failure, scrubbed};
 
 /// The bytes of the stack that a ladder and its callers use.
-const DEPTH: usize = 6144;
+const DEPTH: usize = 12 << 10;
 
 macro_rules! curve {
     ($curve:ident, $agree:ident, $public_key:ident, $generate:ident) => {
@@ -51,7 +51,7 @@ unsafe extern "C" fn limbsmith_x25519_many(
     use x25519::{LEN, PrivateKey, PublicKey, agree_many};
     /// As many as the widest path has lanes.
     const GROUP: usize = 8;
-    scrubbed::<{ 4 * DEPTH }>(|| {
+    scrubbed::<{ 2 * DEPTH }>(|| {
         let len = count.checked_mul(LEN).ok_or(Failure::TooLong)?;
         let (out, scalars, points) = (Output::new(out, len)?, input(scalars, len)?, input(points, len)?);
         out.apart_from(scalars)?;

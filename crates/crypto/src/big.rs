@@ -3,6 +3,7 @@
 //! A number's length in words is public, and so are a modulus's parity and length in bits. Values are secret. Only
 //! the functions whose names end in `_vartime` take a time that depends on more. `docs/library-big-numbers.md` is the manual.
 
+mod choice;
 mod inverse;
 mod karatsuba;
 mod modulus;
@@ -10,11 +11,13 @@ mod programs;
 
 use core::hint::black_box;
 
+pub use choice::Choice;
+#[cfg(feature = "_bench")]
+pub use modulus::pow_pair;
 pub(crate) use modulus::raise_pair;
-pub use modulus::{Modulus, Residue, pow_pair};
+pub use modulus::{Modulus, Residue};
 pub(crate) use programs::BIG;
 use programs::{BLOCK, MAX_WORDS, Sign, padded};
-pub use subtle::Choice;
 use subtle::ConstantTimeEq;
 
 use crate::Error;
@@ -94,7 +97,7 @@ impl Number {
         whole.iter_mut().rev().for_each(|bytes| *bytes = words.next().unwrap_or(0).to_be_bytes());
         let last = words.next().unwrap_or(0);
         top.copy_from_slice(&last.to_be_bytes()[8 - top.len()..]);
-        words.fold(last >> (8 * top.len()), |all, word| all | word).ct_eq(&0)
+        Choice(words.fold(last >> (8 * top.len()), |all, word| all | word).ct_eq(&0))
     }
 
     /// Its words, the least significant first.
@@ -133,7 +136,7 @@ impl Number {
         let padding = &mut words[result.len..];
         let carry = padding.first().map_or(carry, |word| word & 1);
         padding.fill(0);
-        (result, Choice::from(carry as u8))
+        (result, Choice((carry as u8).into()))
     }
 
     /// Whether the values are equal, whatever the lengths.
@@ -141,7 +144,7 @@ impl Number {
     /// Label: tested.
     pub fn equals(&self, other: &Self) -> Choice {
         let pairs = self.words.iter().zip(other.words.iter()).take(self.len.max(other.len));
-        black_box(pairs.fold(0, |all, (a, b)| all | a ^ b)).ct_eq(&0)
+        Choice(black_box(pairs.fold(0, |all, (a, b)| all | a ^ b)).ct_eq(&0))
     }
 
     /// Whether it is less than `other`.

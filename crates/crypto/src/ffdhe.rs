@@ -110,7 +110,7 @@ impl PrivateKey {
     pub fn new(group: Group, bytes: &[u8]) -> Result<Self, Error> {
         require((1..=group.element_len()).contains(&bytes.len()), Error::InvalidLength)?;
         let is_zero = bytes.iter().fold(0, |all, byte| all | byte).ct_eq(&0);
-        require(reveal(!is_zero & Number::read(bytes).is_below(&group.order())), Error::InvalidKey)?;
+        require(reveal(!is_zero & Number::read(bytes).is_below(&group.order()).0), Error::InvalidKey)?;
         let mut key = Self { group, bytes: Secret::zero(), len: bytes.len() };
         key.bytes[..bytes.len()].copy_from_slice(bytes);
         Ok(key)

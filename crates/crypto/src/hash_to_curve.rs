@@ -17,7 +17,9 @@ pub use self::point::Point;
 use self::swift_ec::Symbol;
 use crate::{Error, hash, names};
 
-/// A curve, a hash and a map. No two give related points.
+/// A curve, a hash and a map.
+///
+/// Give each suite a domain of its own. Its name is not hashed, so under one domain two suites can give related points.
 ///
 /// Take a suite that ends in `NonUniform` only if the protocol names it: its points can be told from random ones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

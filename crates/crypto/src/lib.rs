@@ -14,6 +14,8 @@
 //! Lengths, nonces, the choice of algorithm and whether a tag was right are public. All other bytes are secret.
 //! A value that holds secrets is wiped when it is dropped, and `Debug` does not show them. Copies that a move or a
 //! kernel leaves in registers or on the stack are not wiped.
+//!
+//! Constant time holds for a release build. Checks for overflow and debug assertions branch on secrets.
 
 #![cfg_attr(not(test), no_std)]
 

@@ -1,9 +1,9 @@
 //! Arithmetic modulo an odd number, in Montgomery's form.
 
-use subtle::{Choice, ConstantTimeEq};
+use subtle::ConstantTimeEq;
 
 use super::programs::{self, MAX_WORDS, Montgomery, Timing, padded};
-use super::{Number, inverse};
+use super::{Choice, Number, inverse};
 use crate::Error;
 use crate::error::require;
 use crate::scratch::in_own_frame;
@@ -179,7 +179,7 @@ impl Modulus {
     pub fn invert(&self, a: &Number) -> (Number, Choice) {
         let mut result = self.reduce(a);
         let exists = inverse::invert(&mut result.words[..self.n.len], self.n.words(), self.k[0], self.bits);
-        (result, exists)
+        (result, Choice(exists))
     }
 
     /// `base` to the power of `exponent`, in a time that depends on the exponent's length in words. 0^0 is 1.
@@ -203,17 +203,16 @@ impl Modulus {
     }
 }
 
-/// [`Modulus::pow`] for two moduli, bases and exponents, as RSA's private operation has. With IFMA, two moduli of 513 to
-/// 1,024 bits share their vectors.
-///
-/// Label: tested, on the proved kernels of big numbers and their proved exponentiation.
+/// The exponentiations of RSA's private operation, for tests. It is no part of the interface.
+#[cfg(feature = "_bench")]
 pub fn pow_pair(jobs: [(&Modulus, &Number, &Number); 2]) -> [Number; 2] {
     let mut powers = in_own_frame(|| jobs.map(|(modulus, base, _)| modulus.shortened(base)));
     raise_pair(powers.each_mut(), jobs.map(|job| job.0), jobs.map(|job| job.2));
     powers
 }
 
-/// The same in place, for bases that have the lengths of their moduli.
+/// [`Modulus::pow`] in place for two bases, which have the lengths of their moduli. With IFMA, two moduli of 513 to
+/// 1,024 bits share their vectors.
 pub(crate) fn raise_pair(bases: [&mut Number; 2], moduli: [&Modulus; 2], exponents: [&Number; 2]) {
     let [first, second] = bases.map(|base| &mut base.words[..padded(base.len)]);
     let moduli = moduli.map(Modulus::montgomery);

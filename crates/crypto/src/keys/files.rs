@@ -119,7 +119,7 @@ pub struct Document {
 }
 
 impl Document {
-    /// No file that the library writes is longer.
+    /// No file that this version writes is longer. A later one may raise it, for a new algorithm.
     pub const MAX_LEN: usize = 8192;
 
     fn new() -> Self {

@@ -26,7 +26,8 @@ pub struct Signature {
     len: usize,
 }
 
-/// Checks only the length: more than 1,024 bytes give [`Error::InvalidLength`].
+/// Checks only the length. One that no algorithm reaches gives [`Error::InvalidLength`]: in this version, that is more
+/// than 1,024 bytes.
 impl TryFrom<&[u8]> for Signature {
     type Error = Error;
 

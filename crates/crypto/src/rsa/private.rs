@@ -5,10 +5,10 @@
 //! An exponentiation takes over 100 KB of stack and every number 2 KB more. So steps run in frames of their own, and
 //! few numbers are alive around one.
 
-use subtle::{Choice, ConstantTimeEq};
+use subtle::ConstantTimeEq;
 
 use super::{MAX_LEN, Pss, PublicKey, Usage};
-use crate::big::{self, Modulus, Number, Residue};
+use crate::big::{self, Choice, Modulus, Number, Residue};
 use crate::error::require;
 use crate::scratch::in_own_frame;
 use crate::secret::{self, Secret, reveal};
@@ -82,7 +82,7 @@ impl PrivateKey {
             Self::assemble(components, Usage::Any).as_ref().map_err(|&error| error)?.numbers_fit()
         })?;
         let &Components { e, d, p, q, dp, dq, .. } = components;
-        require(reveal(fit & undoes(p, dp, d, e) & undoes(q, dq, d, e)), Error::InvalidKey)
+        require(reveal((fit & undoes(p, dp, d, e) & undoes(q, dq, d, e)).0), Error::InvalidKey)
     }
 
     /// The secret numbers. `d` is as long as `n`, and the others as their primes.
@@ -132,7 +132,7 @@ impl PrivateKey {
 
         // A signature that is wrong modulo one prime would give away the other.
         require(
-            reveal(in_own_frame(|| self.public.raise(bytes).equals(&Number::read(encoded)))),
+            reveal(in_own_frame(|| self.public.raise(bytes).equals(&Number::read(encoded))).0),
             Error::Fault,
         )?;
         out.copy_from_slice(bytes);
@@ -178,9 +178,9 @@ impl PrivateKey {
         let (p, q, n) = (&self.p.modulus, self.q.modulus.number(), self.public.n.number());
         let (d, q_inverse) = (self.d.number(), self.q_inverse.number());
         let mut valid = p.number().mul(&q)?.equals(&n) & d.is_below(&n) & q_inverse.is_below(&p.number());
-        valid &= p.leave(&p.mul(&p.enter(&q), &p.enter(&q_inverse))).equals(&1.into());
+        valid = valid & p.leave(&p.mul(&p.enter(&q), &p.enter(&q_inverse))).equals(&1.into());
         for Prime { modulus, exponent, .. } in [&self.p, &self.q] {
-            valid &= exponent.is_odd() & exponent.number().is_below(&modulus.number());
+            valid = valid & exponent.is_odd() & exponent.number().is_below(&modulus.number());
         }
         Ok(valid)
     }
@@ -257,7 +257,7 @@ impl Padded {
     }
 
     fn is_odd(&self) -> Choice {
-        (self.bytes[self.len - 1] & 1).ct_eq(&1)
+        Choice((self.bytes[self.len - 1] & 1).ct_eq(&1))
     }
 
     fn number(&self) -> Number {
@@ -266,19 +266,49 @@ impl Padded {
 }
 
 #[cfg(all(test, feature = "key-files"))]
-#[test]
-fn a_faulty_signature_is_withheld() {
-    let file = std::process::Command::new("openssl").args(["genrsa", "2048"]).output().unwrap().stdout;
-    let Ok(crate::keys::PrivateKey::Rsa(key)) = crate::keys::PrivateKey::decode(&file) else {
-        panic!("no key")
-    };
-    let parts: [fn(&mut PrivateKey) -> &mut Padded; 3] =
-        [|key| &mut key.p.exponent, |key| &mut key.q.exponent, |key| &mut key.q_inverse];
-    for part in parts {
-        let (pss, mut faulty, mut out) = (Pss::new(hash::Algorithm::Sha256), key.clone(), [0; 256]);
+mod tests {
+    use super::*;
+
+    type Part = fn(&mut PrivateKey) -> &mut Padded;
+    const EXPONENTS: [Part; 2] = [|key| &mut key.p.exponent, |key| &mut key.q.exponent];
+
+    fn new_key() -> PrivateKey {
+        let file = std::process::Command::new("openssl").args(["genrsa", "2048"]).output().unwrap().stdout;
+        let Ok(crate::keys::PrivateKey::Rsa(key)) = crate::keys::PrivateKey::decode(&file) else {
+            panic!("no key")
+        };
+        key
+    }
+
+    fn damaged(key: &PrivateKey, part: Part) -> PrivateKey {
+        let mut faulty = key.clone();
         part(&mut faulty).bytes[50] ^= 4;
-        assert_eq!(faulty.sign(pss, b"", &mut out), Err(Error::Fault));
-        assert_eq!(out, [0; 256]);
-        assert_eq!(key.sign(pss, b"", &mut out), Ok(()));
+        faulty
+    }
+
+    #[test]
+    fn a_faulty_signature_is_withheld() {
+        let (key, pss) = (new_key(), Pss::new(hash::Algorithm::Sha256));
+        for part in [EXPONENTS[0], EXPONENTS[1], |key| &mut key.q_inverse] {
+            let mut out = [0; 256];
+            assert_eq!(damaged(&key, part).sign(pss, b"", &mut out), Err(Error::Fault));
+            assert_eq!(out, [0; 256]);
+            assert_eq!(key.sign(pss, b"", &mut out), Ok(()));
+        }
+    }
+
+    /// Only the right exponent cancels r. So a wrong one shows whether a fresh r reaches it.
+    #[test]
+    fn each_secret_exponent_meets_a_freshly_blinded_base() {
+        let root = |key: &PrivateKey| {
+            let mut out = [0; 256];
+            key.root(&[7; 256], &mut out).unwrap();
+            out
+        };
+        let key = new_key();
+        assert_eq!(root(&key), root(&key));
+        for faulty in EXPONENTS.map(|part| damaged(&key, part)) {
+            assert_ne!(root(&faulty), root(&faulty));
+        }
     }
 }

@@ -4,7 +4,7 @@ use std::ffi::{c_int, c_void};
 
 use fastrand::Rng;
 use limbsmith_crypto::Error;
-use limbsmith_crypto::big::{MAX_BITS, Modulus, Number, pow_pair};
+use limbsmith_crypto::big::{Choice, MAX_BITS, Modulus, Number, pow_pair};
 use limbsmith_crypto::provider::Primitive;
 
 use crate::support::{is_full, on_each_path};
@@ -123,12 +123,9 @@ fn sums_comparisons_and_products_agree_with_gmp() {
         for (a, b) in [(&a, &b), (&b, &a), (&a, &a)] {
             let (x, y) = (Integer::of(a), Integer::of(b));
             let (sum, carry) = a.add(b);
-            assert!(
-                x.with(__gmpz_add, &y).is(&[sum.words(), &[carry.unwrap_u8().into()]].concat()),
-                "{case}"
-            );
+            assert!(x.with(__gmpz_add, &y).is(&[sum.words(), &[u8::from(carry).into()]].concat()), "{case}");
             let (difference, borrow) = a.sub(b);
-            let borrowed = Integer::new(&[&vec![0; len][..], &[borrow.unwrap_u8().into()]].concat());
+            let borrowed = Integer::new(&[&vec![0; len][..], &[u8::from(borrow).into()]].concat());
             assert!(x.with(__gmpz_sub, &y).with(__gmpz_add, &borrowed).is(difference.words()), "{case}");
             assert_eq!(bool::from(a.is_below(b)), x.compare(&y) < 0, "{case}");
             assert_eq!(bool::from(a.equals(b)), x.compare(&y) == 0, "{case}");
@@ -244,6 +241,18 @@ fn bytes_come_back_and_say_whether_they_fit() {
             assert_eq!(bool::from(number.to_be_bytes(&mut out)), room >= len);
             assert_eq!(out, [&[0; 30], &bytes[..len]].concat()[30 + len - room..]);
         }
+    }
+}
+
+#[test]
+fn a_choice_is_our_own_type_with_the_logic_of_bool() {
+    assert!(std::any::type_name::<Choice>().starts_with("limbsmith_crypto::"));
+    let choice = |bit: bool| Number::from(u64::from(bit)).equals(&1.into());
+    for (a, b) in [(false, false), (false, true), (true, false), (true, true)] {
+        let (x, y) = (choice(a), choice(b));
+        let (found, expected) = ([!x, x & y, x | y, x ^ y], [!a, a & b, a | b, a ^ b]);
+        assert_eq!((found.map(bool::from), found.map(u8::from)), (expected, expected.map(u8::from)));
+        assert_eq!(format!("{x:?}"), "Choice { .. }");
     }
 }
 
