@@ -9,23 +9,23 @@
 
 #define DEPTH (1 << 20)
 #define PAINT 0xa5
-#define SECRET 0x6b
 
 static uint8_t file[LIMBSMITH_MAX_KEY_FILE_LEN], out[sizeof file], enc[LIMBSMITH_HPKE_MAX_ENC_LEN];
+static uint8_t secret[2048];
 static limbsmith_private_key key, other;
 static limbsmith_public_key public_key;
 static limbsmith_hpke_ctx ctx;
 static size_t depth, left, len;
 static int result;
 
-/* Measures the dead part of the stack, and paints it again. A word of the known secret there ends the program. */
+/* Measures the dead part of the stack, and paints it again. The first word of `secret` there ends the program. */
 __attribute__((noinline)) static void survey(void)
 {
     volatile uint8_t stack[DEPTH];
     __asm__ volatile("" : : "r"(stack) : "memory");
     depth = left = 0;
     for (size_t i = 0, run = 0; i < DEPTH; i++) {
-        run = stack[i] == SECRET ? run + 1 : 0;
+        run = stack[i] == secret[run] ? run + 1 : stack[i] == secret[0];
         if (run == 8) {
             puts("the next call left a secret");
             exit(1);
@@ -51,7 +51,7 @@ __attribute__((noinline)) static int careless(void)
      result == 0 && printf("%.*s %zu %zu\n", (int)strcspn(&#call[1], "(") + 1, #call, depth, left))
 
 /* The calls on hashes and ciphers that wipe. tests/c/crypto_residue.c searches for the keys of the others. */
-static void try_symmetric(const uint8_t *secret)
+static void try_symmetric(void)
 {
     static const uint8_t msg[2000], nonce[12], *const msgs[] = {msg, msg, msg, msg, msg, msg, msg, msg, msg};
     static const size_t lens[] = {900, 900, 800, 700, 600, 500, 400, 5, 0};
@@ -115,7 +115,7 @@ static void try_numbers(const uint8_t *a, const uint8_t *n, size_t size)
 static void try_bytes(void)
 {
     static limbsmith_ed25519_ctx signer;
-    static uint8_t secret[2048], point[133], modulus[sizeof secret];
+    static uint8_t point[133], modulus[sizeof secret];
     for (int curve = LIMBSMITH_P256; curve <= LIMBSMITH_SECP256K1; curve++) {
         size_t n = limbsmith_curve_scalar_len(curve);
         (void)TRY(limbsmith_ec_generate(secret, n, curve));
@@ -123,7 +123,10 @@ static void try_bytes(void)
         (void)TRY(limbsmith_ecdh(out, n, secret, n, point, 2 * n + 1, curve));
         (void)TRY(limbsmith_ecdsa_sign(out, 2 * n, NULL, 0, secret, n, LIMBSMITH_SHA512, curve));
     }
-    memset(secret, SECRET, sizeof secret);
+    (void)TRY(limbsmith_x25519_generate(secret));
+    (void)TRY(limbsmith_x448_generate(secret));
+    (void)TRY(limbsmith_ed25519_generate(secret));
+    memset(secret, 0x6b, sizeof secret);
     memset(modulus, 0xd7, sizeof modulus);
     (void)TRY((limbsmith_x25519_public_key(point, secret), 0));
     (void)TRY(limbsmith_x25519(out, secret, point));
@@ -131,9 +134,6 @@ static void try_bytes(void)
     (void)TRY((limbsmith_x448_public_key(point, secret), 0));
     (void)TRY(limbsmith_x448(out, secret, point));
     (void)TRY((limbsmith_ed25519_public_key(point, secret), 0));
-    (void)TRY(limbsmith_x25519_generate(out));
-    (void)TRY(limbsmith_x448_generate(out));
-    (void)TRY(limbsmith_ed25519_generate(out));
     (void)TRY(limbsmith_ed25519_sign(out, NULL, 0, secret));
     (void)TRY(limbsmith_ed25519_init(&signer, secret));
     (void)TRY(limbsmith_ed25519_sign_with(&signer, out, NULL, 0));
@@ -143,7 +143,7 @@ static void try_bytes(void)
     }
     (void)TRY(limbsmith_hash_to_curve_compressed(out, 67, secret, 40, modulus, 9, LIMBSMITH_SUITE_P521_RO));
     (void)TRY(limbsmith_expand_message_xmd(out, 200, secret, 40, modulus, 9, LIMBSMITH_SHA512));
-    try_symmetric(secret);
+    try_symmetric();
     try_numbers(secret, modulus, 256);
     try_numbers(secret, modulus, sizeof secret);
 }
@@ -156,6 +156,7 @@ int main(int argc, char **argv)
     for (size_t i = 0; argc > 1 && limbsmith_primitive_at(i) != NULL; i++) {
         (void)limbsmith_path_force(limbsmith_primitive_at(i), argv[1]);
     }
+    memset(secret, 0x6b, sizeof secret);
     (void)TRY(careless());
     if (file_len == 0) {
         try_bytes();
