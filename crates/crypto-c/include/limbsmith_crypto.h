@@ -499,18 +499,22 @@ int limbsmith_ed25519_verify(const uint8_t sig[64], const uint8_t *msg, size_t l
 
 /* Sets *carry to 1 if the sum wraps around, and otherwise to 0.
  * Label: tested, on the proved kernels of big numbers. */
+LIMBSMITH_MUST_USE
 int limbsmith_big_add(uint8_t *out, uint8_t *carry, const uint8_t *a, const uint8_t *b, size_t len);
 
 /* Sets *borrow to 1 if a < b, so that the difference wraps around, and otherwise to 0.
  * Label: tested, on the proved kernels of big numbers. */
+LIMBSMITH_MUST_USE
 int limbsmith_big_sub(uint8_t *out, uint8_t *borrow, const uint8_t *a, const uint8_t *b, size_t len);
 
 /* Sets *order to -1 if a < b, to 0 if they are equal, and to 1 if a > b.
  * Label: tested, on the proved kernels of big numbers. */
+LIMBSMITH_MUST_USE
 int limbsmith_big_compare(int *order, const uint8_t *a, const uint8_t *b, size_t len);
 
 /* Writes the whole product, in a_len + b_len bytes. It squares, which is faster, if a and b are one buffer.
  * Label: tested, on the proved kernels of big numbers. */
+LIMBSMITH_MUST_USE
 int limbsmith_big_mul(uint8_t *out, const uint8_t *a, size_t a_len, const uint8_t *b, size_t b_len);
 
 /* ---- Big numbers modulo an odd one ----
@@ -535,6 +539,7 @@ size_t limbsmith_modulus_bits(const limbsmith_modulus *modulus);
 
 /* The remainder of a.
  * Label: tested, on the proved kernels of big numbers. */
+LIMBSMITH_MUST_USE
 int limbsmith_modulus_reduce(const limbsmith_modulus *modulus, uint8_t *out, size_t out_len,
                              const uint8_t *a, size_t len);
 
@@ -546,11 +551,13 @@ LIMBSMITH_MUST_USE int limbsmith_modulus_invert(const limbsmith_modulus *modulus
 
 /* base^exponent, in a time that grows with exponent_len.
  * Label: tested, on the proved kernels of big numbers and their proved exponentiation. */
+LIMBSMITH_MUST_USE
 int limbsmith_modulus_pow(const limbsmith_modulus *modulus, uint8_t *out, size_t out_len,
                           const uint8_t *base, size_t base_len, const uint8_t *exponent, size_t exponent_len);
 
 /* The same, in a time that depends on the exponent's value. The base and the modulus stay secret.
  * Label: tested, on the proved kernels of big numbers and their proved exponentiation. */
+LIMBSMITH_MUST_USE
 int limbsmith_modulus_pow_vartime(const limbsmith_modulus *modulus, uint8_t *out, size_t out_len,
                                   const uint8_t *base, size_t base_len, const uint8_t *exponent, size_t exponent_len);
 
@@ -560,25 +567,31 @@ typedef struct { uint64_t opaque[384]; } limbsmith_residue;
 
 /* Puts a number in Montgomery's form.
  * Label: tested, on the proved kernels of big numbers. */
+LIMBSMITH_MUST_USE
 int limbsmith_modulus_enter(const limbsmith_modulus *modulus, limbsmith_residue *out, const uint8_t *a, size_t len);
 
 /* Takes a number out of it.
  * Label: tested, on the proved kernels of big numbers. */
+LIMBSMITH_MUST_USE
 int limbsmith_modulus_leave(const limbsmith_modulus *modulus, uint8_t *out, size_t out_len, const limbsmith_residue *a);
 
 /* Label: tested, on the proved kernels of big numbers. */
+LIMBSMITH_MUST_USE
 int limbsmith_modulus_add(const limbsmith_modulus *modulus, limbsmith_residue *out,
                           const limbsmith_residue *a, const limbsmith_residue *b);
 
 /* Label: tested, on the proved kernels of big numbers. */
+LIMBSMITH_MUST_USE
 int limbsmith_modulus_sub(const limbsmith_modulus *modulus, limbsmith_residue *out,
                           const limbsmith_residue *a, const limbsmith_residue *b);
 
 /* Label: tested, on the proved kernels of big numbers. */
+LIMBSMITH_MUST_USE
 int limbsmith_modulus_mul(const limbsmith_modulus *modulus, limbsmith_residue *out,
                           const limbsmith_residue *a, const limbsmith_residue *b);
 
 /* Label: tested, on the proved kernels of big numbers. */
+LIMBSMITH_MUST_USE
 int limbsmith_modulus_square(const limbsmith_modulus *modulus, limbsmith_residue *out, const limbsmith_residue *a);
 
 /* ---- Random bytes ---- */
@@ -718,10 +731,12 @@ LIMBSMITH_MUST_USE int limbsmith_rsa_public_key_init(limbsmith_public_key *key, 
 /* Points out at the key's numbers. They lie in the key, and last until it is changed or wiped. n and e start with no
  * zero; d is as long as n, and the others as their primes.
  * Label: tested. */
+LIMBSMITH_MUST_USE
 int limbsmith_rsa_private_key_components(const limbsmith_private_key *key, limbsmith_rsa_components *out);
 
 /* The same for n and e. The other numbers are null, with a length of 0.
  * Label: tested. */
+LIMBSMITH_MUST_USE
 int limbsmith_rsa_public_key_components(const limbsmith_public_key *key, limbsmith_rsa_components *out);
 
 /* The length in bytes of the modulus and of every signature, or 0 if this is no key of RSA.
