@@ -45,7 +45,7 @@ def test_it_needs_no_std_and_no_allocator(tmp_path):
     manifest = tmp_path / "Cargo.toml"
     manifest.write_text(manifest.read_text().replace("../../..", str(ROOT)))
     shutil.copy(ROOT / "Cargo.lock", tmp_path)
-    run("cargo", "run", "--quiet", "--target-dir", TARGET / "outside", cwd=tmp_path)
+    run("cargo", "run", "--quiet", "--example=freestanding", "--target-dir", TARGET / "outside", cwd=tmp_path)
 
 
 @needs_x86_64

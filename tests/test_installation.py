@@ -1,5 +1,6 @@
 """The main job runs outside the checkout, from each way of installing."""
 
+import json
 from pathlib import Path
 
 import pytest
@@ -7,7 +8,7 @@ import pytest
 from manual import Example, Reader, follows
 from support import FULL, ROOT, STRICT, run
 
-pytestmark = pytest.mark.skipif(not FULL, reason="it builds the project again; `make test-full` runs it")
+rebuilds = pytest.mark.skipif(not FULL, reason="it builds the project again; `make test-full` runs it")
 
 
 def run_the_demo(limbsmith: Path, folder: Path) -> None:
@@ -17,6 +18,7 @@ def run_the_demo(limbsmith: Path, folder: Path) -> None:
     run(folder / "a.out")
 
 
+@rebuilds
 @follows("building.md", dist="make dist")
 def test_the_archive(reader: Reader, dist: Example, tmp_path: Path) -> None:
     # A target folder of its own keeps this from replacing the executable that other tests are running.
@@ -33,8 +35,21 @@ def test_the_archive(reader: Reader, dist: Example, tmp_path: Path) -> None:
     assert all(any(crate.iterdir()) for crate in (tmp_path / "third-party/crates").iterdir())
 
 
+@rebuilds
 @follows("building.md", install="--git URL")
 def test_cargo_install_from_git(reader: Reader, install: Example, tmp_path: Path) -> None:
     """This installs the last commit, not the working tree."""
     reader.run(install.text.replace("URL", ROOT.as_uri()), CARGO_INSTALL_ROOT=str(tmp_path / "installed"))
     run_the_demo(tmp_path / "installed/bin/limbsmith", tmp_path)
+
+
+def test_only_one_package_has_a_binary() -> None:
+    """`cargo install --git` reads every manifest of the repository, and will not choose among several."""
+    describe = ["cargo", "metadata", "--format-version=1", "--no-deps", "--manifest-path"]
+    with_binaries = {
+        package["name"]
+        for manifest in run("git", "ls-files", "*Cargo.toml", cwd=ROOT).splitlines()
+        for package in json.loads(run(*describe, ROOT / manifest))["packages"]
+        if any("bin" in target["kind"] for target in package["targets"])
+    }
+    assert with_binaries == {"limbsmith"}
