@@ -29,6 +29,7 @@ WORK = {
     "x25519": f"agree write2 generate {HPKE}",
     "rsa4096": RSA,
     "x448": f"agree write2 generate {HPKE}",
+    "rsa8192": RSA,
     **{name: f"sign agree write4 generate {HPKE}" for name in ["P-256", "P-384", "P-521"]},
     "secp256k1": "sign agree write4 generate",
     **{f"ffdhe{bits}": "agree write2 generate" for bits in [2048, 3072, 4096, 6144, 8192]},
